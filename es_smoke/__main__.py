@@ -1,0 +1,4 @@
+from es_smoke.cli import main
+
+if __name__ == "__main__":
+    main()

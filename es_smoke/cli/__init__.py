@@ -1,0 +1,42 @@
+"""The `es-smoke` command. Commands import their heavy libraries when they run, so that the others start quickly."""
+
+import os
+import signal
+import sys
+import traceback
+
+import typer
+
+from es_smoke.cli.classify import classify
+from es_smoke.cli.index import index
+from es_smoke.cli.terminal import say
+from es_smoke.errors import EsSmokeError, UsageError
+
+app = typer.Typer(
+    help="Smoking status from clinical notes, by a BM25 vote in Elasticsearch.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    index,
+    classify,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would only slow the start
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
+    try:
+        app()
+    except EsSmokeError as error:
+        say(f"Error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        say(f"Error: {error.filename or 'the system reports'}: {error.strerror or type(error).__name__}.")
+        sys.exit(1)
+    except Exception as error:
+        traceback.print_tb(error.__traceback__)  # the code alone: the message might quote a note
+        say(f"Error: unexpected {type(error).__name__}. This is a bug in es-smoke; please report the lines above.")
+        sys.exit(1)

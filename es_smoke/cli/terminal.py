@@ -1,0 +1,33 @@
+"""Messages and progress, on standard error."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from es_smoke.engines.interface import Engine
+
+T = TypeVar("T")
+
+
+def printable(text: str) -> str:
+    """Text that cannot move the cursor or recolour a terminal."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\N{REPLACEMENT CHARACTER}" for c in text)
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def announce(engine: Engine) -> None:
+    say(f"Using {engine.description} ({engine.manifest.method} method, model {engine.manifest.model}).")
+
+
+def with_progress(items: Iterable[T], description: str) -> Iterable[T]:
+    """The same items, with a bar if standard error is a terminal."""
+    return _tracked(items, description) if sys.stderr.isatty() else items
+
+
+def _tracked(items: Iterable[T], description: str) -> Iterator[T]:
+    from tqdm import tqdm
+
+    yield from tqdm(items, description, unit=" notes", unit_scale=True, delay=1, leave=False)

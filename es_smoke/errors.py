@@ -1,0 +1,17 @@
+"""Errors for users. A message says what failed and what to do next, and never quotes a note or a secret."""
+
+
+class EsSmokeError(Exception):
+    """The root of every error that es-smoke raises on purpose."""
+
+
+class UsageError(EsSmokeError):
+    """The options or settings are wrong."""
+
+
+class InputError(EsSmokeError):
+    """A file, or one note in it, could not be read."""
+
+
+class EngineError(EsSmokeError):
+    """The index could not be opened, searched or written."""

@@ -1,0 +1,26 @@
+"""The 2006 paper's extraction: the last sentence with one of six keywords, as lower-cased words."""
+
+import datetime
+import re
+
+from es_smoke.extract.statement import Statement
+
+KEYWORDS = ("nicotine", "smoker", "smoke", "smoking", "tobacco", "cigarette")
+LONGEST_REACH = 1000  # characters either side of the keyword; keeps a query within the servers' clause limit
+
+_THROUGH_LAST_BREAK = re.compile(r"(?s).*(?:[.!?]\s|[\r\n])")
+_SENTENCE_END = re.compile(r"[.!?](?=\s)|(?=[\r\n])")
+_WORD = re.compile(r"\w{1,60}")
+
+
+def statements(text: str, mentions: list[int], date: datetime.date | None) -> list[Statement]:
+    at = mentions[-1]
+    start, end = max(at - LONGEST_REACH, 0), min(at + LONGEST_REACH, len(text))
+    if before := _THROUGH_LAST_BREAK.match(text, start, at):
+        start = before.end()
+    if after := _SENTENCE_END.search(text, at, end):
+        end = after.end()
+    sentence = text[start:end].lstrip()
+    start = end - len(sentence)
+    sentence = sentence.rstrip()
+    return [Statement(start, start + len(sentence), " ".join(_WORD.findall(sentence.lower())[:1000]))]

@@ -1,0 +1,28 @@
+"""Finding the places in a note that may be about smoking. Most notes have none, so this sets the top speed."""
+
+from collections.abc import Sequence
+
+import hyperscan
+
+
+def as_ascii(text: str) -> bytes:
+    """One byte for each character, so that byte offsets are the note's own."""
+    return text.encode("ascii", "replace")
+
+
+class Scanner:
+    """Not for sharing between threads."""
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self._database = hyperscan.Database()
+        self._database.compile([as_ascii(pattern) for pattern in patterns], flags=hyperscan.HS_FLAG_CASELESS)
+
+    def mentions(self, text: str) -> list[int]:
+        """The offset of each match's last character, in order."""
+        found: list[int] = []
+        self._database.scan(as_ascii(text), _collect, 0, found)
+        return found
+
+
+def _collect(_pattern: int, _start: int, end: int, _flags: int, found: list[int]) -> None:
+    found.append(end - 1)

@@ -1,0 +1,67 @@
+"""What goes in and what comes out."""
+
+import datetime
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+
+MAX_NOTE_CHARACTERS = 20_000_000
+
+Detail = Literal["daily", "occasional", "quit", "never"]
+
+
+class Label(StrEnum):
+    """The five labels of the i2b2 2006 smoking challenge, in the order that breaks a tied vote."""
+
+    CURRENT_SMOKER = "CURRENT SMOKER"
+    PAST_SMOKER = "PAST SMOKER"
+    SMOKER = "SMOKER"
+    NON_SMOKER = "NON-SMOKER"
+    UNKNOWN = "UNKNOWN"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Label | None":
+        letters = "".join(filter(str.isalnum, str(value))).upper()
+        return next((label for label in cls if label.name.replace("_", "") == letters), None)
+
+
+class Note(Struct, gc=False):
+    """One clinical note. `label` is for training and evaluation."""
+
+    text: str
+    id: str | None = None
+    patient_id: str | None = None
+    date: datetime.date | None = None
+    label: Label | None = None
+
+    def __repr__(self) -> str:
+        return f"Note(id={self.id!r}, {len(self.text)} characters)"
+
+
+class Evidence(Struct, gc=False):
+    """A smoking statement, `note.text[start:end]`, and the label that it was voted."""
+
+    text: str
+    start: int
+    end: int
+    label: Label
+
+    def __repr__(self) -> str:
+        return f"Evidence(start={self.start}, end={self.end}, label={self.label.value!r})"
+
+
+class Result(Struct, gc=False):
+    """One note's smoking status."""
+
+    id: str
+    patient_id: str | None
+    date: datetime.date | None
+    label: Label
+    evidence: list[Evidence] = []
+    votes: dict[Label, float] = {}
+    pack_years: float | None = None
+    years_since_quit: float | None = None
+    detail: Detail | None = None
+    review: str | None = None
+    model: str = ""

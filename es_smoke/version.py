@@ -1,0 +1,48 @@
+"""An index version: labelled sentences with their terms, written once and never changed."""
+
+import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from es_smoke.records import Label
+
+FORMAT = 1
+K1 = 1.5
+B = 0.75
+
+MethodName = Literal["focused", "paper"]
+
+
+class Example(Struct, frozen=True, gc=False):
+    """A labelled smoking sentence. Its place in the version is its ordinal, which breaks tied scores."""
+
+    text: str
+    label: Label
+    terms: str  # separated by spaces, and ready for the whitespace analyzer
+    source: Literal["starter", "site"]
+    date: datetime.date | None = None
+
+    def __repr__(self) -> str:
+        return f"Example(label={self.label.value!r}, source={self.source!r})"
+
+
+class Manifest(Struct, frozen=True):
+    """All that a run needs to know of a version. `vocabulary` and `phrases` can hold words from notes."""
+
+    format: int
+    model: str  # identifies the examples and the code that made their terms
+    method: MethodName
+    fingerprint: str  # of that code alone
+    starter: bool
+    counts: dict[Label, int]
+    vocabulary: frozenset[str]
+    phrases: tuple[str, ...] = ()  # taught sentences that hold no known tobacco word
+
+    def __repr__(self) -> str:
+        return f"Manifest(model={self.model!r}, method={self.method!r})"
+
+
+class Version(Struct, frozen=True):
+    manifest: Manifest
+    examples: list[Example]

@@ -1,0 +1,31 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_settings(monkeypatch, tmp_path, tmp_path_factory):
+    """Keeps each test away from the developer's cluster, .env file and built-in data."""
+    for name in [name for name in os.environ if name.startswith("ES_SMOKE_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("ES_SMOKE_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli():
+    """Runs the real command, and checks its exit status unless `status` is None."""
+
+    def run(*arguments, stdin="", status=0):
+        command = [sys.executable, "-m", "es_smoke", *map(str, arguments)]
+        done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", timeout=300)
+        assert status is None or done.returncode == status, done.stderr
+        return done
+
+    return run
