@@ -1,0 +1,71 @@
+"""One cell's value, whatever type the file gave it."""
+
+import math
+from collections.abc import Sequence
+from decimal import Decimal
+from numbers import Number
+from types import NoneType
+from typing import Any
+from uuid import UUID
+
+from es_smoke.errors import InputError
+from es_smoke.formats.decoding import decode
+from es_smoke.records import MAX_NOTE_CHARACTERS, Label
+
+BLANKS = frozenset({"", "NULL", "null", "Null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "None", "<NA>", "\\N"})
+TOO_LONG = f"the note is longer than the limit of {MAX_NOTE_CHARACTERS:,} characters."
+
+
+def as_name(value: object) -> str | None:
+    """An id or other short value as a string, or None for the ways in which exports write a blank."""
+    if isinstance(value, float | Decimal) and math.isfinite(value) and value == int(value):
+        value = int(value)  # a column of whole numbers with a gap is often saved as 17.0
+    if isinstance(value, bytes):
+        value = value.hex()
+    if not isinstance(value, str | Number | UUID | None):
+        raise InputError("an id, date or label is not a single string or number.")
+    name = str(value).strip()
+    return None if name in BLANKS else name
+
+
+def as_names(values: Sequence[Any]) -> Sequence[str | None]:
+    """`as_name` of each, quickly where the whole column is of one plain kind."""
+    kinds = set(map(type, values))
+    if kinds == {NoneType}:
+        return values
+    if kinds in ({str}, {int}):
+        names = list(map(str.strip if kinds == {str} else str, values))
+        if BLANKS.isdisjoint(names):
+            return names
+    return list(map(as_name, values))
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, bytes):
+        value = decode(value)
+    if not isinstance(value, str):
+        raise InputError("the note has no text." if value is None else "the note's text is not a string.")
+    if len(value) > MAX_NOTE_CHARACTERS:
+        raise InputError(TOO_LONG)
+    return value
+
+
+def as_label(value: object) -> Label | None:
+    name = as_name(value)
+    try:
+        return Label(name) if name else None
+    except ValueError:
+        pass
+    raise InputError(f"the label is not one of {', '.join(Label)}.")
+
+
+def as_amount(value: object) -> float | None:
+    """Pack-years or years. Neither reaches a thousand, so a comma is a decimal comma."""
+    if (name := as_name(value)) is None:
+        return None
+    try:
+        if 0 <= (amount := float(name.replace(",", "."))) < math.inf:
+            return amount
+    except ValueError:
+        pass
+    raise InputError("pack_years or years_since_quit is not a number of zero or more.")

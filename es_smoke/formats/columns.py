@@ -1,0 +1,98 @@
+"""Which of a file's columns holds which field."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from es_smoke.errors import InputError
+from es_smoke.formats.dates import DateOrder
+
+# The usual names, best first. Case, spaces and punctuation are ignored.
+NOTE_NAMES = {
+    "text": "note_text text report_text document_text note_body note_content clinical_note transcription sentence"
+    " note notes body content narrative report",
+    "id": "note_id document_id doc_id report_id note_csn_id id record_id row_id",
+    "patient_id": "patient_id person_id subject_id pat_id mrn patient_mrn pat_mrn_id patient_number patient_num"
+    " nhs_number patient",
+    "date": "note_date date note_datetime chart_date chart_time service_date date_of_service document_date"
+    " report_date encounter_date visit_date contact_date note_time datetime timestamp",
+}
+LABEL_NAMES = {"label": "label smoking_status smoking_label smoking status class", "predicted": "predicted"}
+_OPTIONS = {"patient_id": "--patient-column"}
+
+
+class ReadOptions(Struct, frozen=True):
+    """What to assume of input files, where they do not show it themselves."""
+
+    format: str | None = None
+    text_column: str | None = None
+    id_column: str | None = None
+    patient_column: str | None = None
+    date_column: str | None = None
+    label_column: str | None = None
+    date_order: DateOrder | None = None
+
+
+def plain(name: object) -> str:
+    return re.sub(r"[\W_]+", "", name).casefold() if isinstance(name, str) else ""
+
+
+class Columns:
+    """The fields to look for. `chosen` names columns outright; those, and the `required` fields, must be there."""
+
+    def __init__(self, usual: Mapping[str, str], required: Sequence[str], chosen: Mapping[str, str | None]) -> None:
+        self._chosen = {field: name for field, name in chosen.items() if name and field in usual}
+        taken = set(map(plain, self._chosen.values()))
+        self._names = {
+            field: [n for n in map(plain, names.split()) if n not in taken] for field, names in usual.items()
+        }
+        self._names.update({field: [plain(name)] for field, name in self._chosen.items()})
+        self._required = required
+
+    def find(self, header: Sequence[object]) -> dict[str, int]:
+        """The position of each field that the header has."""
+        positions = {plain(name): at for at, name in reversed(list(enumerate(header))) if len(str(name)) < 200}
+        best = {field: next(filter(positions.__contains__, names), None) for field, names in self._names.items()}
+        return {field: positions[name] for field, name in best.items() if name is not None}
+
+    def fit(self, header: Sequence[object]) -> tuple[bool, int]:
+        """Sorts rows by how much they look like the header."""
+        found = self.find(header)
+        return self._required[0] in found, len(found)
+
+    def require(self, header: Sequence[object]) -> dict[str, int]:
+        found = self.find(header)
+        for field, name in self._chosen.items():
+            if field not in found:
+                raise InputError(f"no column is named {name!r}. Check {_option(field)}.")
+        for field in self._required:
+            if field not in found:
+                raise InputError(f"no {field} column was found. {self.advice(field)}")
+        names = list(map(plain, header))
+        for field, at in found.items():
+            if names.count(names[at]) > 1:
+                raise InputError(f"two columns have the name of the {field} column. Rename one.")
+        return found
+
+    def advice(self, field: str) -> str:
+        if "text" not in self._names:
+            return "Give a file of results, as `es-smoke classify` writes."
+        return f"Head it {field!r}, or name it with {_option(field)}."
+
+
+def note_columns(options: ReadOptions, labelled: bool) -> Columns:
+    chosen = {
+        "text": options.text_column,
+        "id": options.id_column,
+        "patient_id": options.patient_column,
+        "date": options.date_column,
+        "label": options.label_column,
+    }
+    if labelled:
+        return Columns(NOTE_NAMES | LABEL_NAMES, ["text", "label"], chosen)
+    return Columns(NOTE_NAMES, ["text"], chosen)
+
+
+def _option(field: str) -> str:
+    return _OPTIONS.get(field, f"--{field}-column")

@@ -1,0 +1,99 @@
+"""Dates, as people and databases spell them. A message never quotes the value, which may be anything from a note."""
+
+import datetime
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, Literal
+
+from es_smoke.errors import InputError
+from es_smoke.formats.cells import as_name
+
+DateOrder = Literal["day-first", "month-first"]
+
+_DAY_AND_MONTH = re.compile(r"(\d\d?) ?[-/. ] ?(\d\d?) ?[-/. ] ?(?:\d{4}|\d\d)(?!\d)")
+_TIME = re.compile(r"(?:[ T:,]+|^)(?:at )?\d\d?:\d\d.*")
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_SPREADSHEET_DAY_ZERO = datetime.date(1899, 12, 30)
+_UNIX_DAY_ZERO = datetime.date(1970, 1, 1)
+
+
+class AmbiguousDateError(InputError):
+    """A date such as 03/04/2024, with nothing to say which number is the day."""
+
+
+def parse_date(value: object, order: DateOrder | None = None) -> datetime.date | None:
+    """The day that a string, number or date stands for, or None for a blank. A time and its zone are dropped."""
+    if isinstance(value, datetime.date):
+        return value.date() if isinstance(value, datetime.datetime) else value
+    if (text := as_name(value)) is None:
+        return None
+    with suppress(ValueError):
+        if text[4:5] == "-":
+            return datetime.date.fromisoformat(text[:10])
+    try:
+        return _from_number(text) if _NUMBER.fullmatch(text) else _from_words(_TIME.sub("", text[:60]), order)
+    except (ValueError, OverflowError):
+        pass
+    raise InputError(f"the date is not a whole, valid {order + ' ' if order else ''}date. Write it as 2024-03-31.")
+
+
+class DateColumn(dict[Any, datetime.date | None]):
+    """One file's dates, each spelling parsed once: `column[value]`."""
+
+    def __init__(self, order: DateOrder | None) -> None:
+        self.order = order
+        self.in_doubt = False
+
+    def preview(self, values: Iterable[object]) -> None:
+        """Lets dates such as 31/03/2024 settle the order for the others, if they all prove the same one."""
+        if self.order:
+            return
+        unseen = [value.strip() for value in values if type(value) is str and value not in self]
+        orders = {_proven_order(match) for match in map(_DAY_AND_MONTH.match, unseen) if match}
+        proven = orders - {None}
+        self.order = proven.pop() if len(proven) == 1 else None
+        self.in_doubt = not self.order and (self.in_doubt or None in orders)
+
+    def __missing__(self, value: object) -> datetime.date | None:
+        if len(self) > 50_000:  # timestamps never repeat
+            self.clear()
+        self[value] = day = parse_date(value, self.order)
+        return day
+
+
+def _proven_order(match: re.Match[str]) -> DateOrder | None:
+    first, second = map(int, match.groups())
+    return "day-first" if second <= 12 < first else "month-first" if first <= 12 < second else None
+
+
+def _from_number(text: str) -> datetime.date:
+    number = float(text)
+    if len(text) in (8, 12, 14) and text.isdigit() and text.startswith(("19", "20")):
+        return datetime.date.fromisoformat(text[:8])
+    if 10_000 <= number < 80_000:
+        return _SPREADSHEET_DAY_ZERO + datetime.timedelta(days=number)
+    if abs(number) < 1e8:
+        raise ValueError
+    return _UNIX_DAY_ZERO + datetime.timedelta(seconds=number if abs(number) < 1e10 else number / 1000)
+
+
+def _from_words(text: str, order: DateOrder | None) -> datetime.date:
+    from dateutil.parser import parse
+
+    if match := _DAY_AND_MONTH.search(text) if not text[:4].isdigit() else None:
+        proven = _proven_order(match)
+        if order and proven and order != proven:
+            raise ValueError
+        if not (order := order or proven) and int(match[1]) != int(match[2]):
+            raise AmbiguousDateError(
+                "the date's day and month cannot be told apart. Add --date-order day-first or --date-order month-first."
+            )
+    day_first = bool(match) and order == "day-first"
+    # dateutil fills in what is missing, so only a whole date comes out the same from two defaults.
+    day, again = (parse(text, dayfirst=day_first, default=datetime.datetime(n, n, n)).date() for n in (1, 3))
+    if day != again:
+        raise ValueError
+    if str(day.year) not in text and day.year > datetime.date.today().year + 1:
+        return day.replace(year=day.year - 100)
+    return day
