@@ -9,6 +9,7 @@ import typer
 
 from es_smoke.cli.classify import classify
 from es_smoke.cli.index import index
+from es_smoke.cli.patients import patients
 from es_smoke.cli.terminal import say
 from es_smoke.errors import EsSmokeError, UsageError
 
@@ -21,6 +22,7 @@ app = typer.Typer(
 for command in (
     index,
     classify,
+    patients,
 ):
     app.command()(command)
 

@@ -1,19 +1,27 @@
 """`es-smoke classify`"""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
-import msgspec
 from typer import Argument, Option
 
 from es_smoke.classifier import Classifier
 from es_smoke.cli.input_options import with_read_options
+from es_smoke.cli.output_options import FORMAT_HELP, Faults, Output, choose_writer, file_or_none
 from es_smoke.cli.settings_options import with_settings
 from es_smoke.cli.shared import K, Workers
-from es_smoke.cli.terminal import announce
+from es_smoke.cli.terminal import announce, say, with_progress
+from es_smoke.errors import UsageError
 from es_smoke.formats import ReadOptions, read_notes
+from es_smoke.formats.decoding import decode
+from es_smoke.formats.sources import STANDARD_INPUT
+from es_smoke.formats.writing import WRITERS, fit_for_fhir, write_rows
+from es_smoke.records import Note, Result
 from es_smoke.settings import Settings
+
+Format = Literal["table", "jsonl", "csv", "parquet", "xml", "fhir"]
 
 
 @with_settings
@@ -23,11 +31,35 @@ def classify(
     read_options: ReadOptions,
     paths: Annotated[list[Path] | None, Argument(help="Files or folders of notes, or - for standard input.")] = None,
     text: Annotated[str | None, Option(help="One note's text.")] = None,
+    output: Output = None,
+    output_format: Annotated[Format | None, Option("--format", help=FORMAT_HELP)] = None,
     k: K = None,
     workers: Workers = None,
 ) -> None:
     """Give each note's smoking status, in input order."""
+    inputs, output, faults = _inputs(paths, text), file_or_none(output), Faults()
+    writer = choose_writer(output, output_format, get_args(Format), inputs)
+    notes: Iterable[Note]
+    if text is None:
+        notes = faults.unless_none(read_notes(inputs, read_options, on_error=faults, on_notice=say), "notes")
+    else:
+        notes = [Note(decode(text.encode(errors="surrogateescape")))]  # a shell passes on bytes in any encoding
     classifier = Classifier(settings, k=k, workers=workers)
     announce(classifier.engine)
-    for result in classifier.classify([text] if text is not None else read_notes(paths or [], read_options)):
-        sys.stdout.buffer.write(msgspec.json.encode(result) + b"\n")
+    results: Iterable[Result] = classifier.classify(notes)
+    if output or not sys.stdout.isatty():  # rows on a terminal are their own progress
+        results = with_progress(results, "Classifying")
+    if writer is WRITERS["fhir"]:
+        results = fit_for_fhir(results, faults)
+    write_rows(results, Result, output, writer)
+    faults.finish()
+
+
+def _inputs(paths: list[Path] | None, text: str | None) -> list[Path]:
+    if text is not None:
+        if paths:
+            raise UsageError("Give either paths or --text, not both.")
+        return []
+    if not paths and sys.stdin.isatty():
+        raise UsageError("Give files or folders of notes, or --text, or pipe notes in.")
+    return paths or [STANDARD_INPUT]

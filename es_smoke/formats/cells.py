@@ -13,19 +13,26 @@ from es_smoke.formats.decoding import decode
 from es_smoke.records import MAX_NOTE_CHARACTERS, Label
 
 BLANKS = frozenset({"", "NULL", "null", "Null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "None", "<NA>", "\\N"})
+_LABELS: dict[str | None, Label] = {label.value: label for label in Label}
 TOO_LONG = f"the note is longer than the limit of {MAX_NOTE_CHARACTERS:,} characters."
 
 
 def as_name(value: object) -> str | None:
     """An id or other short value as a string, or None for the ways in which exports write a blank."""
+    if value is None:
+        return None
+    name = value.strip() if isinstance(value, str) else _spelled(value)
+    return None if name in BLANKS else name
+
+
+def _spelled(value: object) -> str:
     if isinstance(value, float | Decimal) and math.isfinite(value) and value == int(value):
         value = int(value)  # a column of whole numbers with a gap is often saved as 17.0
     if isinstance(value, bytes):
-        value = value.hex()
-    if not isinstance(value, str | Number | UUID | None):
+        return value.decode() if value.isascii() else value.hex()
+    if not isinstance(value, Number | UUID):
         raise InputError("an id, date or label is not a single string or number.")
-    name = str(value).strip()
-    return None if name in BLANKS else name
+    return str(value)
 
 
 def as_names(values: Sequence[Any]) -> Sequence[str | None]:
@@ -52,6 +59,8 @@ def as_text(value: object) -> str:
 
 def as_label(value: object) -> Label | None:
     name = as_name(value)
+    if name in _LABELS:
+        return _LABELS[name]
     try:
         return Label(name) if name else None
     except ValueError:

@@ -1,0 +1,84 @@
+"""US Core Smoking Status Observations, one a line."""
+
+import re
+import uuid
+from collections.abc import Iterator
+from typing import IO, Any
+
+import msgspec
+
+from es_smoke.formats.output import Rows
+from es_smoke.records import Label, Result
+
+PROFILE = "http://hl7.org/fhir/us/core/StructureDefinition/us-core-smokingstatus"
+SNOMED = "http://snomed.info/sct"
+
+_SMOKER = ("77176002", "Smoker")
+_EX_SMOKER = ("8517006", "Ex-smoker")
+# A code never claims more than the note does. The entry for None serves any other detail.
+_CODES: dict[Label, dict[str | None, tuple[str, str]]] = {
+    Label.CURRENT_SMOKER: {
+        None: _SMOKER,
+        "daily": ("449868002", "Smokes tobacco daily"),
+        "occasional": ("428041000124106", "Occasional tobacco smoker"),
+        "quit": _EX_SMOKER,
+    },
+    Label.PAST_SMOKER: {None: _EX_SMOKER},
+    Label.SMOKER: {None: _SMOKER},
+    Label.NON_SMOKER: {None: ("8392000", "Non-smoker"), "never": ("266919005", "Never smoked tobacco")},
+}
+_FHIR_ID = re.compile(r"[A-Za-z0-9.-]{1,64}")
+_ID_NAMESPACE = uuid.uuid5(uuid.NAMESPACE_URL, "urn:es-smoke:observation")
+
+
+def write(file: IO[bytes], rows: Rows) -> None:
+    encode = msgspec.json.Encoder().encode_lines
+    for batch in rows.batches:
+        file.write(encode([observation for result in batch for observation in _observations(result)]))
+
+
+def is_incomplete(result: Result) -> bool:
+    """Whether the result has a status, but not the subject and date that the profile requires."""
+    return result.label is not Label.UNKNOWN and not (result.patient_id and result.date)
+
+
+def _observations(result: Result) -> Iterator[dict[str, Any]]:
+    if result.label is Label.UNKNOWN:  # a silent note must not hide an earlier status
+        return
+    codes = _CODES[result.label]
+    value = _concept(SNOMED, *codes.get(result.detail, codes[None])) | {"text": result.label}
+    yield _observation(result, "http://loinc.org", "72166-2", "Tobacco smoking status") | {
+        "valueCodeableConcept": value
+    }
+    if result.pack_years is not None:
+        unit = {"unit": "Pack years", "system": "http://unitsofmeasure.org", "code": "{pack-years}"}
+        quantity = {"valueQuantity": {"value": result.pack_years, **unit}}
+        yield _observation(result, SNOMED, "401201003", "Cigarette pack-years") | quantity
+
+
+def _observation(result: Result, system: str, code: str, display: str) -> dict[str, Any]:
+    category = "http://terminology.hl7.org/CodeSystem/observation-category"
+    return {
+        "resourceType": "Observation",
+        # The same on every run, so that loading the file again updates and does not duplicate.
+        "id": uuid.uuid5(_ID_NAMESPACE, f"{result.patient_id}\n{result.id}\n{result.date}\n{code}"),
+        "meta": {"profile": [PROFILE]},
+        "status": "final",
+        "category": [_concept(category, "social-history", "Social History")],
+        "code": _concept(system, code, display),
+        "subject": _reference("Patient", result.patient_id or ""),
+        "effectiveDateTime": result.date,
+        "derivedFrom": [_reference("DocumentReference", result.id)],
+    }
+
+
+def _concept(system: str, code: str, display: str) -> dict[str, Any]:
+    return {"coding": [{"system": system, "code": code, "display": display}]}
+
+
+def _reference(resource_type: str, name: str) -> dict[str, Any]:
+    if name.startswith("urn:uuid:"):
+        return {"reference": name}
+    if _FHIR_ID.fullmatch(name):
+        return {"reference": f"{resource_type}/{name}"}
+    return {"type": resource_type, "identifier": {"value": name}}

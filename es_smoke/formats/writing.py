@@ -1,0 +1,56 @@
+"""Results or patient rows → a file in the format asked for."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+
+from msgspec import Struct
+
+from es_smoke.errors import InputError, UsageError
+from es_smoke.formats import i2b2, json_lines, observation, parquet, sheet
+from es_smoke.formats.output import Rows, open_output
+from es_smoke.formats.reading import OnError
+from es_smoke.formats.sources import split_extension
+from es_smoke.records import Result
+
+FORMAT = 1  # the `format` field of every row written
+
+Writer = Callable[[IO[bytes], Rows], None]
+
+WRITERS: dict[str, Writer] = {
+    "jsonl": json_lines.write,
+    "csv": sheet.write,
+    "parquet": parquet.write,
+    "xml": i2b2.write,
+    "fhir": observation.write,
+}
+_EXTENSIONS = {".jsonl": "jsonl", ".csv": "csv", ".parquet": "parquet", ".xml": "xml", ".ndjson": "fhir"}
+_BATCH_ROWS = 500
+
+
+def format_of(path: Path, allowed: Iterable[str]) -> str:
+    """The format that a file's extension asks for."""
+    choices = {extension: name for extension, name in _EXTENSIONS.items() if name in allowed}
+    if name := choices.get(split_extension(path.name)[1]):
+        return name
+    raise UsageError(f"The name {path} shows no format. End it in one of {', '.join(choices)}, or add --format.")
+
+
+def write_rows(rows: Iterable[Struct], row_type: type[Struct], path: Path | None, writer: Writer) -> None:
+    """Streams to the file, or to standard output. If the rows fail midway, the file stays as it was."""
+    with open_output(path) as file:
+        writer(file, Rows(row_type, _batches(iter(rows)), FORMAT))
+
+
+def fit_for_fhir(results: Iterable[Result], on_error: OnError) -> Iterator[Result]:
+    for result in results:
+        if observation.is_incomplete(result):
+            on_error(InputError(f"note {result.id[:100]}: an Observation needs the note's patient id and date."))
+        else:
+            yield result
+
+
+def _batches(rows: Iterator[Any]) -> Iterator[list[Any]]:
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        yield batch
