@@ -1,18 +1,35 @@
 """note → smoking statements → terms → match query → top-k hits → scores summed per label → the note's label"""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
+from typing import Self
 
-from es_smoke import vote
+from es_smoke import merge, results
+from es_smoke.batches import Batch, scanned_batches
 from es_smoke.engines import open_store
 from es_smoke.engines.interface import Engine
+from es_smoke.errors import UsageError
 from es_smoke.explanation import ExplainedStatement, Explanation, Neighbour
-from es_smoke.extract import paper
-from es_smoke.extract.scan import Scanner
-from es_smoke.records import Evidence, Label, Note, Result
+from es_smoke.extract import Extractor
+from es_smoke.extract.statement import Statement
+from es_smoke.records import Label, Note, Result
 from es_smoke.settings import Settings
+from es_smoke.vote import DEFAULT_K, Vote, Voter
+from es_smoke.workers import Pending, default_workers, extraction
+
+SMALL_INPUT_BATCHES = 4  # up to here, starting workers would cost more than it saves
+
+Voted = tuple[list[list[Statement]], dict[str, Vote]]
 
 
 class Classifier:
+    """Labels notes with the index version that is live when it is made. Use one in each thread.
+
+    `k` is how many neighbours vote. `workers` is how many processes read statements; None picks for the machine.
+    """
+
     def __init__(
         self,
         settings: Settings | None = None,
@@ -21,32 +38,76 @@ class Classifier:
         workers: int | None = 1,
         engine: Engine | None = None,
     ) -> None:
-        self.engine = engine or open_store(settings or Settings()).open()
-        self.k = k or 10
-        self._scanner = Scanner(paper.KEYWORDS)
+        self.k = DEFAULT_K if k is None else k
+        self._workers = default_workers() if workers is None else workers
+        if self.k < 1 or self._workers < 1:
+            raise UsageError("k and workers must be at least 1.")
+        if engine is None:
+            store = open_store(settings or Settings())
+            self.close, engine = store.close, store.open()  # type: ignore[method-assign]
+        self.engine = engine
+        self._extractor = Extractor(engine.manifest.method, engine.manifest.vocabulary)
+        self._voter = Voter(engine, self.k)
 
     def classify(self, notes: Iterable[str | Note]) -> Iterator[Result]:
-        """One result a note, in order. Reads ahead, and streams."""
-        for number, note in enumerate(notes, 1):
-            note = Note(note, str(number)) if isinstance(note, str) else note
-            result = Result(
-                note.id or str(number), note.patient_id, note.date, Label.UNKNOWN, model=self.engine.manifest.model
-            )
-            if mentions := self._scanner.mentions(note.text):
-                (s,) = paper.statements(note.text, mentions, note.date)
-                result.votes = vote.shares(self.engine.search([s.terms], self.k)[0])
-                result.label = next(iter(result.votes), Label.UNKNOWN)
-                result.evidence = [Evidence(note.text[s.start : s.end], s.start, s.end, result.label)]
-            yield result
+        """One result a note, in order. It streams, reading a few thousand notes ahead."""
+        if isinstance(notes, str | Note):
+            raise UsageError("classify() takes several notes. For one, call classify_one().")
+        return chain.from_iterable(self._classify_batches(scanned_batches(notes, self._extractor.mentions)))
+
+    def classify_one(self, note: str | Note) -> Result:
+        (batch,) = scanned_batches([note], self._extractor.mentions)
+        statements = [self._extractor.statements_at(*found) for found in batch.mentioning.values()]
+        return self._results(batch, self._vote(statements.copy))[0]
 
     def explain(self, note: str | Note) -> Explanation:
-        (result,) = self.classify([note])
-        statements = []
-        for evidence in result.evidence:
-            hits = self.engine.search([evidence.text.lower()], self.k)[0]
-            examples = self.engine.examples([hit.ordinal for hit in hits])
-            neighbours = [Neighbour(example, hit.score) for example, hit in zip(examples, hits)]
-            statements.append(
-                ExplainedStatement(evidence, evidence.text.lower().split(), neighbours, result.votes, True)
-            )
-        return Explanation(result, statements, "The last smoking sentence decides.")
+        """The result, with each statement's terms, neighbours and votes."""
+        result = self.classify_one(note)
+        statements = self._extractor.statements(note if isinstance(note, str) else note.text, result.date)
+        votes = self._voter.votes(statement.terms for statement in statements)
+        decider = merge.merge(statements, votes)[0] if statements else None
+        explained = [
+            ExplainedStatement(evidence, s.terms.split(), self._neighbours(s), votes[s.terms].shares, s is decider)
+            for s, evidence in zip(statements, result.evidence, strict=True)
+        ]
+        return Explanation(result, explained, merge.reason(statements, votes))
+
+    def close(self) -> None:
+        """Release the connection to the cluster."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _classify_batches(self, batches: Iterator[Batch]) -> Iterator[list[Result]]:
+        """Reading, extracting and searching overlap, each on a different batch."""
+        first = deque(islice(batches, SMALL_INPUT_BATCHES + 1))
+        workers = self._workers if len(first) > SMALL_INPUT_BATCHES else 1
+        under_way: deque[tuple[Batch, Future[Voted]]] = deque()
+        with ThreadPoolExecutor(1) as searcher, extraction(self._extractor, workers) as extract:
+            while batch := first.popleft() if first else next(batches, None):
+                under_way.append((batch, searcher.submit(self._vote, extract(list(batch.mentioning.values())))))
+                if len(under_way) > 2 * workers:
+                    batch, voted = under_way.popleft()
+                    yield self._results(batch, voted.result())
+            for batch, voted in under_way:
+                yield self._results(batch, voted.result())
+
+    def _vote(self, pending: Pending) -> Voted:
+        statements = pending()
+        return statements, self._voter.votes([statement.terms for found in statements for statement in found])
+
+    def _results(self, batch: Batch, voted: Voted) -> list[Result]:
+        model, unknown = self.engine.manifest.model, Label.UNKNOWN
+        made = [Result(note.id or "", note.patient_id, note.date, unknown, model=model) for note in batch.notes]
+        statements, votes = voted
+        for at, found in zip(batch.mentioning, statements, strict=True):
+            results.fill_in(made[at], batch.notes[at].text, found, votes)
+        return made
+
+    def _neighbours(self, statement: Statement) -> list[Neighbour]:
+        hits = self._voter.hits(statement.terms)
+        examples = self.engine.examples([hit.ordinal for hit in hits])
+        return [Neighbour(example, hit.score) for example, hit in zip(examples, hits, strict=True)]

@@ -28,7 +28,7 @@ class Example(Struct, frozen=True, gc=False):
 
 
 class Manifest(Struct, frozen=True):
-    """All that a run needs to know of a version. `vocabulary` and `phrases` can hold words from notes."""
+    """All that a run needs to know of a version. `vocabulary` can hold words from notes."""
 
     format: int
     model: str  # identifies the examples and the code that made their terms
@@ -37,7 +37,6 @@ class Manifest(Struct, frozen=True):
     starter: bool
     counts: dict[Label, int]
     vocabulary: frozenset[str]
-    phrases: tuple[str, ...] = ()  # taught sentences that hold no known tobacco word
 
     def __repr__(self) -> str:
         return f"Manifest(model={self.model!r}, method={self.method!r})"

@@ -1,16 +1,60 @@
-"""Hits → a statement's label."""
+"""A statement's terms → a match query → the top k hits → their scores, summed per label."""
 
 from collections.abc import Iterable
 
-from es_smoke.engines.interface import Hit
+from msgspec import Struct
+
+from es_smoke.engines.interface import Engine, Hit
+from es_smoke.extract import method_named
 from es_smoke.records import Label
 
+DEFAULT_K = 10
+CACHED_VOTES = 50_000
 
-def shares(hits: Iterable[Hit]) -> dict[Label, float]:
-    """Each label's share of the summed scores, the winner first. Rounding makes every engine see the same ties."""
-    sums = dict.fromkeys(Label, 0.0)
-    for hit in hits:
-        sums[hit.label] += hit.score
+
+class Vote(Struct, frozen=True, gc=False):
+    label: Label
+    shares: dict[Label, float]
+
+
+def tally(hits: Iterable[Hit]) -> Vote:
+    """Shares are rounded so that every engine sees the same ties, which the order of the labels then breaks."""
+    sums: dict[Label, float] = {}
+    for score, _, label in hits:
+        sums[label] = sums.get(label, 0) + score
     total = sum(sums.values())
-    rounded = {label: round(score / total, 4) for label, score in sums.items() if score}
-    return dict(sorted(rounded.items(), key=lambda share: -share[1]))
+    shares = [(label, round(sums[label] / total, 4)) for label in _LABELS if sums.get(label)]
+    shares.sort(key=lambda share: -share[1])
+    return Vote(shares[0][0] if shares else Label.UNKNOWN, dict(shares))
+
+
+_LABELS = tuple(Label)
+
+
+class Voter:
+    """Asks an engine for votes, and remembers the answers, since most statements recur."""
+
+    def __init__(self, engine: Engine, k: int = DEFAULT_K) -> None:
+        self._engine = engine
+        self._k = k
+        self._query_terms = method_named(engine.manifest.method).query
+        self._cache: dict[str, Vote] = {}
+
+    def query(self, terms: str) -> str:
+        """Terms that no example has cannot score. Without them queries recur, and names stay out of a cluster's logs."""
+        return " ".join(filter(self._engine.manifest.vocabulary.__contains__, self._query_terms(terms)))
+
+    def hits(self, terms: str) -> list[Hit]:
+        query = self.query(terms)
+        return self._engine.search([query], self._k)[0] if query else []
+
+    def votes(self, all_terms: Iterable[str]) -> dict[str, Vote]:
+        """The vote on each statement, by its terms."""
+        queries = {terms: self.query(terms) for terms in set(all_terms)}
+        if len(self._cache) > CACHED_VOTES:
+            self._cache = {}
+        cache = self._cache
+        cache[""] = tally([])
+        if new := sorted({query for query in queries.values() if query not in cache}):
+            cache.update(zip(new, map(tally, self._engine.search(new, self._k)), strict=True))
+        return {terms: cache[query] for terms, query in queries.items()}

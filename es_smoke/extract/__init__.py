@@ -1,8 +1,66 @@
 """Text → statements → terms. Nothing here picks a label."""
 
+import datetime
+import hashlib
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from es_smoke.extract.scan import Scanner
+from es_smoke.extract.statement import Statement
+from es_smoke.extract.terms import SiteWording
 from es_smoke.version import MethodName
 
+Mentioning = tuple[str, list[int], datetime.date | None]  # a note's text, the offsets of its mentions, and its date
 
+
+class Method(NamedTuple):
+    scan_patterns: Sequence[str]
+    statements: Callable[[str, list[int], datetime.date | None], list[Statement]]
+    document: Callable[[str], str]  # a statement's terms, as indexed
+    query: Callable[[str], list[str]]  # and as searched for
+
+
+@cache
+def method_named(name: MethodName) -> Method:
+    # Imported here because compiling the focused rules takes time that other runs need not spend.
+    if name == "paper":
+        from es_smoke.extract import paper
+
+        return Method(paper.SCAN_PATTERNS, paper.statements, paper.document, paper.query)
+    from es_smoke.extract import focused, lexicon, terms
+
+    return Method(lexicon.SCAN_PATTERNS, focused.statements, terms.document, terms.query)
+
+
+@cache
 def fingerprint(method: MethodName) -> str:
     """Identifies the code and vocabulary that make this method's terms."""
-    return method
+    folder = Path(__file__).parent
+    sources = [folder / "paper.py"] if method == "paper" else [*folder.rglob("*.py"), folder / "lexicon.toml"]
+    return hashlib.sha256("".join(sorted(path.read_text("utf-8") for path in sources)).encode()).hexdigest()[:12]
+
+
+class Extractor:
+    """A method, with the wording that a site has taught to one index."""
+
+    def __init__(self, method: MethodName, vocabulary: frozenset[str] = frozenset()) -> None:
+        self._arguments = method, vocabulary
+        self._statements = method_named(method).statements
+        self._wording = SiteWording(vocabulary) or None
+        self.mentions = Scanner(method_named(method).scan_patterns).mentions
+
+    def __reduce__(self) -> tuple[type["Extractor"], tuple[MethodName, frozenset[str]]]:
+        return Extractor, self._arguments
+
+    def statements(self, text: str, date: datetime.date | None) -> list[Statement]:
+        mentions = self.mentions(text)
+        return self.statements_at(text, mentions, date) if mentions else []
+
+    def statements_at(self, text: str, mentions: list[int], date: datetime.date | None) -> list[Statement]:
+        found = self._statements(text, mentions, date)
+        if self._wording is not None:
+            for statement in found:
+                statement.terms = self._wording.add_to(statement.terms, text[statement.start : statement.end])
+        return found

@@ -5,7 +5,7 @@ import re
 
 from es_smoke.extract.statement import Statement
 
-KEYWORDS = ("nicotine", "smoker", "smoke", "smoking", "tobacco", "cigarette")
+SCAN_PATTERNS = ("nicotine", "smoker", "smoke", "smoking", "tobacco", "cigarette")
 LONGEST_REACH = 1000  # characters either side of the keyword; keeps a query within the servers' clause limit
 
 _THROUGH_LAST_BREAK = re.compile(r"(?s).*(?:[.!?]\s|[\r\n])")
@@ -24,3 +24,11 @@ def statements(text: str, mentions: list[int], date: datetime.date | None) -> li
     start = end - len(sentence)
     sentence = sentence.rstrip()
     return [Statement(start, start + len(sentence), " ".join(_WORD.findall(sentence.lower())[:1000]))]
+
+
+def document(terms: str) -> str:
+    return terms
+
+
+def query(terms: str) -> list[str]:
+    return sorted(terms.split())

@@ -2,12 +2,17 @@
 
 from msgspec import Struct
 
+from es_smoke.records import Detail
+
 
 class Statement(Struct, array_like=True, gc=False):
     """A smoking statement (S³) at `text[start:end]`, described but not labelled."""
 
     start: int
     end: int
-    terms: str
+    terms: str  # separated by spaces
     pack_years: float | None = None
     years_since_quit: float | None = None
+    detail: Detail | None = None
+    corrects: bool = False  # it sets right something said before
+    loose_ends: bool = False  # it has a negation or a word for quitting that no rule placed

@@ -1,0 +1,63 @@
+"""Text that is meant for anyone, and says nothing of this patient."""
+
+from es_smoke.extract.grammar import Rule
+
+REST = "[^BREAK]*"
+NOT_ABOUT_THE_PATIENT = "[^SUBJECT HIS HIM]*"
+
+RULES = [
+    Rule(
+        "for_anyone",
+        f"{REST} IF [YOU A WORD PATIENT IS] [^COMMA CLAUSE_END]* TOPIC ANY*",
+        "If you smoke, stop",
+        left="START",
+    ),
+    Rule("for_anyone", "[^SUBJECT BREAK]* IF [NOW FORMER]? [SMOKER SMOKING] ANY*", "If smoker, offer advice"),
+    Rule("for_anyone", "[^SUBJECT TOPIC]* ANYONE [^CLAUSE_END SUBJECT]* TOPIC ANY*", "People who smoke heal slowly"),
+    Rule("for_anyone", "[^CLAUSE_END SUBJECT]* SMOKERS ANY*", "Smokers heal slowly"),
+    Rule(
+        "for_anyone",
+        f"{NOT_ABOUT_THE_PATIENT} [GENERIC ANYONE] {NOT_ABOUT_THE_PATIENT}",
+        "This is a smoke-free campus",
+        left="START (?![^GENERIC]* [AMOUNT SMOKES SMOKER RISK_FACTOR])",
+        right="END",
+    ),
+    Rule(
+        "for_anyone",
+        "GENERIC [^SUBJECT HIS]* TOPIC ANY*",
+        "Exclusion criteria: current smoker",
+        left="START [^NO DENIES]*",
+    ),
+    Rule(
+        "for_anyone",
+        "[^SUBJECT HIS HIM BREAK]* [SMOKING PRODUCT SMOKE AID] [JOIN OTHER WORD CESSATION IN]{0,6} EFFECT ANY*",
+        "Smoking increases the risk of stroke",
+        left="START",
+    ),
+    Rule(
+        "for_anyone",
+        "RISK [^SUBJECT HIS CLAUSE_END ENDING]* [SMOKING PRODUCT] ANY*",
+        "Nonunion is more likely with smoking",
+        left="START [^TOPIC INTEND]*",
+    ),
+    Rule(
+        "for_anyone", "AVOID [^CLAUSE_END]* TOPIC [^CLAUSE_END]*", "Do not smoke before the test", left="(?<![HE YOU])"
+    ),
+    Rule(
+        "for_anyone",
+        "NO [^CLAUSE_END SUBJECT]* SMOKING [^CLAUSE_END]{0,4} [AFTER BEFORE UNTIL] ANY*",
+        "No smoking after midnight",
+    ),
+    Rule(
+        "for_anyone",
+        "NO [^CLAUSE_END SUBJECT]* SMOKING [JOIN WORD OTHER]* FOR count HOUR ANY*",
+        "No smoking for 72 hours",
+    ),
+    Rule(
+        "for_anyone",
+        "[^SUBJECT]* TOPIC [^SUBJECT BREAK]* QUESTION_MARK [^REPLY]* YOU ANY*",
+        "Want to quit smoking? We can help you",
+        left="START",
+    ),
+    Rule("NOT", "AVOID", "I do not smoke", right="[MENTION NOW]"),
+]

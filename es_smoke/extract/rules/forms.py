@@ -1,0 +1,171 @@
+"""Fields, questions and check boxes, and what they leave unanswered."""
+
+from es_smoke.extract.grammar import NOTHING, Rule
+
+LABEL = "[^SEPARATOR CLAUSE_END COMMA BOX]"
+THEN = "[SEPARATOR BREAK OPEN CLOSE ANSWER]+ (SUBJECT (?=DENIES))?"
+DONE = "(?=END | [CLAUSE_END COMMA SEPARATOR CLOSE OPEN SLASH FOR count date OTHER USED USE EVER])"
+
+RULES = [
+    Rule(
+        "unanswered",
+        "[^TOPIC]* TOPIC [^SEMICOLON BREAK]* ERROR [^SEMICOLON BREAK]*",
+        "Tobacco use (entered in error)",
+        left="START",
+    ),
+    Rule("unanswered", "ERROR [^CLAUSE_END]* TOPIC", "Incorrectly listed as a smoker"),
+    Rule("corrected", "CORRECTION", "Addendum: never smoked"),
+    # Check boxes: before their words, or else after them.
+    Rule(
+        "BLANK",
+        "(?=[^COMMA]* FORMER) [NEVER FORMER NOW] (SLASH [NEVER FORMER NOW]){2,} | DASH DASH",
+        "Smoking: never / former / current",
+        left="SEPARATOR",
+    ),
+    Rule("UNTICKED", "BLANK", "___ I smoke now", left="START"),
+    Rule(
+        "unticked",
+        "[^BOX SEPARATOR]+ UNTICKED",
+        "Smoker: yes [ ] no [x]",
+        left="SEPARATOR | TICKED",
+        right="(ANY* BOX)? END",
+    ),
+    Rule("unticked", "[^BOX]+ UNTICKED", "Smoker [ ]", left="START", right="END"),
+    Rule("unticked", "UNTICKED [^BOX BREAK]*", "[ ] Current smoker"),
+    Rule("COLON", "SEPARATOR? unticked* TICKED", "Smoker (x) Yes ( ) No", left="MENTION STATUS?", right="REPLY"),
+    Rule("YES", "TICKED", "Smoker [x]", left="MENTION COLON?", right="END"),
+    Rule(
+        "BLANK",
+        "(BREAK? unticked)+",
+        "Smoking: [ ] Never [ ] Former",
+        left="START [^TICKED]* MENTION STATUS? SEPARATOR?",
+        right="END",
+    ),
+    Rule(NOTHING, "unticked+", "Smoking: [x] Never [ ] Former", left="[^unticked]"),
+    Rule(NOTHING, "TICKED", "[x] Never smoked"),
+    # The label of a field says what it asks, not what is so.
+    Rule(
+        "heading", "[NOW FORMER]? MENTION+ STATUS+ | STATUS OF MENTION", "Current smoking status", right="(?!UNKNOWN)"
+    ),
+    Rule("heading", "MENTION+ STATUS+", "Smoking status unknown"),
+    Rule(
+        NOTHING,
+        "FIELD [^TOPIC BREAK SEMICOLON count span date ago]*",
+        "Smoker. Ready to quit: No",
+        right="END | [BREAK SEMICOLON]",
+    ),
+    Rule(
+        NOTHING,
+        "[QUIT_DATE] SEPARATOR* [UNKNOWN BLANK NONE]?",
+        "Smoker; Quit date: N/A",
+        left="(?<![A INTEND MENTION HIS])",
+        right="END | [BREAK SEMICOLON]",
+    ),
+    Rule(
+        "unclear_if_now",
+        "[NOW STILL] [OR WORD FORMER]* [STATUS heading MENTION] [^CLAUSE_END COMMA]{0,3} UNKNOWN",
+        "Smoker, current status unknown",
+    ),
+    Rule(
+        "unclear_if_now",
+        "UNKNOWN [^CLAUSE_END]* [WHETHER IF] [^CLAUSE_END EVER]* [STILL NOW QUIT] [^CLAUSE_END]*",
+        "Smoked; unclear whether he still does",
+    ),
+    Rule(
+        "unanswered",
+        f"{LABEL}* [MENTION heading] {LABEL}* {THEN} PATIENT? [UNKNOWN BLANK] [^BREAK SEMICOLON TOPIC]*",
+        "Tobacco use: not on file",
+    ),
+    Rule(
+        "unanswered",
+        "[MENTION heading] [HISTORY USE STATUS JOIN OTHER AUXILIARY WORD]{0,6} [UNKNOWN BLANK]",
+        "Smoking history was not documented",
+        left="(?<![NEGATION FORMER A QUIT MANNER OF YES])",
+    ),
+    Rule(
+        "unanswered",
+        "UNKNOWN [^CLAUSE_END COMMA EXCEPT]* [MENTION heading]+ [^CLAUSE_END COMMA]*",
+        "Unknown if ever smoked",
+    ),
+    Rule("unanswered", "heading [SEPARATOR]+ INTEND", "Smoking status: refused", right="END"),
+    # A question, answered no.
+    Rule("never", f"[EVER FORMER] {LABEL}* MENTION {LABEL}* {THEN} [NO NONE DENIES] {DONE}", "Ever smoked? No"),
+    Rule("never", f"MENTION {LABEL}* [EVER FORMER] {LABEL}* {THEN} [NO NONE DENIES] {DONE}", "Smoked in the past? No"),
+    Rule(
+        "not_now",
+        f"([NOW STILL] {LABEL}* MENTION | MENTION {LABEL}* [NOW span]) {LABEL}* {THEN} [NO NONE DENIES] {DONE}",
+        "Current smoker: no",
+    ),
+    Rule(
+        "never",
+        f"[MENTION heading] {LABEL}* {THEN} NEVER [USED SMOKER SMOKED AUXILIARY]* {DONE}",
+        "Tobacco: never used",
+        left="(?<![PASSIVE])(?![MENTION]+ EXPOSURE)",
+    ),
+    Rule(
+        "denied",
+        f"[MENTION heading] {LABEL}* {THEN} ([NO NONE DENIES MINUS] | NON USER?) {DONE}",
+        "Tobacco: none",
+        left="(?<![FORMER QUIT NOW MANNER A])(?![MENTION heading] [^SEPARATOR]* [ENDING SWITCHED])",
+    ),
+    Rule("denied", "PRODUCT NON USER", "Tobacco non-user"),
+    Rule(
+        "denied",
+        "[MENTION heading] [HISTORY IS WAS]* ([NONE DENIES MINUS] | NO (?!FOR) | DASH (?=END | COMMA))",
+        "Smoking denied",
+        left="(?<![FORMER QUIT NOW MANNER A])",
+        right="END | [CLAUSE_END COMMA CLOSE]",
+    ),
+    Rule(
+        "never",
+        "[PRODUCT heading SMOKING] BREAK? NEVER [USED SMOKER]?",
+        "Smoking status never",
+        right="END | [CLAUSE_END COMMA CLOSE OPEN]",
+    ),
+    Rule("not_now", f"[MENTION heading] {THEN} [NOT NONE NO DENIES] NOW", "Tobacco: not currently"),
+    # A question, answered yes.
+    Rule("now", f"MENTION {LABEL}* span {THEN} YES", "Smoked in the past year: yes"),
+    Rule(
+        "has_smoked",
+        f"(EVER {LABEL}* MENTION | MENTION {LABEL}* EVER | HISTORY OF? MENTION | MENTION HISTORY | NOW OR FORMER MENTION) {LABEL}* {THEN} YES",
+        "Have you ever smoked? Yes",
+    ),
+    Rule("former", f"(FORMER {LABEL}* MENTION | MENTION {LABEL}* FORMER) {LABEL}* {THEN} YES", "Former smoker: yes"),
+    Rule(
+        "now",
+        f"[MENTION heading] {LABEL}* {THEN} YES",
+        "Do you smoke? Yes",
+        left="(?<![PASSIVE])(?![MENTION]+ (EXPOSURE | IN HIS? HOME))",
+        right="(?![^BREAK]* [QUIT FORMER UNTIL] | ANY* QUIT)",
+    ),
+    # Any other answer speaks for itself.
+    Rule(
+        "heading",
+        "[DOES HAS IS DID] YOU [^SEPARATOR]* MENTION [^SEPARATOR]*",
+        "Do you smoke? Former smoker",
+        right="SEPARATOR",
+    ),
+    Rule(
+        "heading",
+        "[SMOKING PRODUCT SMOKER] (SLASH MENTION)* HISTORY?",
+        "Tobacco history: quit",
+        left="START | [CLAUSE_END COLON COMMA]",
+        right="[COLON QUESTION_MARK] (?![count]* END) | [DASH BREAK] [REPLY TOPIC heading never denied unanswered]",
+    ),
+    Rule(
+        "unanswered",
+        "[^SEPARATOR REPLY]* [heading MENTION] [^SEPARATOR REPLY]{0,3} ([COLON QUESTION_MARK BREAK]+ [^REPLY count span AMOUNT WHEN]{0,3} (?=COLON))* [COLON QUESTION_MARK]+",
+        "Smoking status:",
+        left="START",
+        right="END",
+    ),
+    Rule("unanswered", "[NOW FORMER] MENTION QUESTION_MARK", "Current smoker?", left="START", right="END"),
+    Rule(
+        "unanswered",
+        "heading (COLON [^REPLY COLON count date]+)+",
+        "Smoking status\tCode\tStart date",
+        left="(?=ANY* STARTED)",
+        right="END",
+    ),
+    Rule("unanswered", "MENTION QUESTION_MARK", "Tob ?, EtOH ?", right="COMMA"),
+]

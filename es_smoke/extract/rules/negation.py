@@ -1,0 +1,106 @@
+"""What a negation covers."""
+
+from es_smoke.extract.grammar import NOTHING, Rule
+
+# A negation runs on through a list, until something starts a new clause.
+LISTED = "[^CLAUSE_END SUBJECT NEGATION SMOKES SMOKER ADMITS YES PLUS EXCEPT AMOUNT COLON USES STILL quit yet_to_quit IS WAS CLOSE WHO]"
+NOUN = "[SMOKE SMOKED SMOKING PRODUCT heading]"
+NEGATED = f"[NO NOT WITHOUT DENIES NEVER] {LISTED}* {NOUN} ([JOIN A]+ {NOUN})* [HISTORY DEPENDENCE]?"
+
+RULES = [
+    # Negations of something other than the smoking
+    Rule(NOTHING, "NOT DENIES", "Does not deny smoking"),
+    Rule(
+        "SMOKES",
+        "[NOT NEVER] [SMOKE SMOKES] (IN HIS? HOME | HOME | HEAVY | DAILY | EXCEPT | rate)",
+        "Never smokes in the house",
+    ),
+    Rule("SMOKER", "NOT A [HEAVY DAILY] SMOKER", "Not a heavy smoker"),
+    Rule("has_smoked", "NOT A [NEVER NON] SMOKER", "Not a never-smoker"),
+    Rule("SMOKES", "EXCEPT [FOR A MANNER OF]* [PRODUCT SMOKING]", "No habits other than cigarettes"),
+    Rule("SMOKES", "[INTEND] [^CLAUSE_END]* WITHOUT A? MENTION", "Cannot go an hour without a cigarette"),
+    Rule(
+        NOTHING,
+        "[NO NOT DENIES] WORD? [SWITCHED INTEND CUT_DOWN cutting_down]",
+        "No interest in changing his smoking",
+        right="[IN TO HIS WORD]* MENTION",
+    ),
+    Rule(
+        "WORD",
+        "[NO WITHOUT DENIES NOT] [^TOPIC CLAUSE_END]*? (AND HAS | COMMA AND HAS | [WITH] (?=A? MANNER* HISTORY))",
+        "No diabetes and has a smoking history",
+    ),
+    Rule(
+        "WORD",
+        "[NO WITHOUT] [^TOPIC CLAUSE_END]* JOIN",
+        "No alcohol, occasional cigar",
+        right="(?<!OR)[MANNER NOW FORMER count]+ MENTION (?![^CLAUSE_END]* OR)",
+    ),
+    Rule(
+        "WORD",
+        "[NO WITHOUT] [^TOPIC CLAUSE_END]* JOIN",
+        "No alcohol, smoking 10 a day",
+        right="MENTION [OPEN COLON FOR]* [AMOUNT span count]",
+    ),
+    # Never, not now, or simply not
+    Rule(
+        "never",
+        "NEVER [AUXILIARY A DASH SUBJECT STARTED INTEND MANNER PRODUCT OR OTHER EVER]* [SMOKER SMOKES MENTION]",
+        "Has never been a smoker",
+    ),
+    Rule(
+        "never",
+        "[NO NOT DENIES] [AUXILIARY HISTORY OF A]* ([NOW FORMER] [JOIN A]+ [NOW FORMER] | EVER | FORMER) "
+        + f"{LISTED}* MENTION",
+        "Denies current or past smoking",
+    ),
+    Rule("never", "EVER NON DASH? [SMOKER USER] (OF MENTION)?", "Lifelong non-smoker"),
+    Rule(
+        "not_now",
+        f"[NO NOT DENIES] [A IS]* NOW [A OTHER JOIN USE OF]* MENTION | NOW [AUXILIARY SUBJECT A]* [NO NOT DENIES NON] [A OTHER JOIN]* MENTION",
+        "Not currently smoking",
+    ),
+    Rule(
+        "denied",
+        "NON DASH? (SMOKER | SMOKING | PRODUCT | USER OF PRODUCT) | [NOT NO DENIES] [AUXILIARY A PATIENT]* (OTHER OR A?)? [SMOKER SMOKES]",
+        "Non-smoker",
+    ),
+    Rule(
+        "denied", "OR A? SMOKER | OR SMOKES", "Neither drinks nor smokes", left="[NOT NON NEVER] [^CLAUSE_END COMMA]*"
+    ),
+    Rule("never", f"NEVER {LISTED}* {NOUN}", "Never drank or smoked"),
+    Rule("denied", NEGATED, "Denies alcohol, drugs or tobacco"),
+    Rule(
+        "denied",
+        "(DASH | MINUS) PRODUCT",
+        "-tob, -EtOH",
+        left="[COMMA COLON] | START (?=ANY ANY COMMA [DASH PLUS] | MINUS)",
+    ),
+    Rule(
+        "denied",
+        "[SMOKING PRODUCT] [JOIN OTHER WORD HISTORY]* [IS WAS]+ [DENIES NO NONE]",
+        "Smoking and alcohol were denied",
+    ),
+    Rule(
+        "denied",
+        "SUBJECT? [AUXILIARY]* [NOT DENIES NONE NO]",
+        "Tobacco: he does not",
+        left="heading [SEPARATOR BREAK]+",
+        right="(?![WORD INTEND yet_to_quit])",
+    ),
+    Rule(
+        "never",
+        "denied",
+        "Does not smoke and never has",
+        right="[^BREAK TOPIC]* (NEVER [HAS DID] | EVER | OR FORMER | FORMER OR)",
+    ),
+    Rule("not_now", "denied", "Not smoking at present", right="IN? NOW"),
+    Rule(
+        "not_now",
+        "NOW [AUXILIARY SUBJECT]* NOT | [AUXILIARY] NOT NOW?",
+        "Smoked but does not now",
+        left="TOPIC [^NEGATION]* BUT SUBJECT?",
+        right="END | [CLAUSE_END COMMA]",
+    ),
+    Rule(NOTHING, "[yet_to_quit AID] ", "Never smoked; cessation advice not needed", left="[never denied] [^TOPIC]*"),
+]

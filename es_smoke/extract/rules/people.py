@@ -1,0 +1,114 @@
+"""Whose smoking it is."""
+
+from es_smoke.extract.grammar import NOTHING, Rule
+
+SMOKING = "TOPIC heading never denied now former not_now has_smoked"
+RELATIVES = "[HIS A count WORD FEW]{0,3} RELATIVE+ (JOIN+ [HIS A count]* RELATIVE+)*"
+
+RULES = [
+    Rule(
+        "exposure",
+        "[NEGATION] [^CLAUSE_END COMMA TOPIC]{0,3} PASSIVE [MENTION OR SLASH]* EXPOSURE?",
+        "No passive smoke exposure",
+    ),
+    Rule(
+        "exposure",
+        "PASSIVE [HIS RELATIVE WORD TO OF IN other_sense]* [MENTION denied never heading]+ EXPOSURE?",
+        "Second-hand smoke",
+    ),
+    Rule(
+        "exposure",
+        "PASSIVE? EXPOSURE [^CLAUSE_END COMMA COLON AMOUNT AND OR]{0,6} [SMOKE SMOKERS PRODUCT SMOKING]+",
+        "Exposed to tobacco smoke",
+        left="(?<![MENTION])",
+    ),
+    Rule(
+        "exposure",
+        "[SMOKE SMOKING PRODUCT]+ EXPOSURE | PRODUCT SMOKE",
+        "Smoke exposure",
+        left="(?<![AMOUNT ADMITS])(?<!AMOUNT OF)",
+    ),
+    Rule("exposure", "PASSIVE EXPOSURE", "Passive exposure: never"),
+    Rule("exposure", "exposure SEPARATOR [REPLY]", "Passive exposure: never", right="(?![MENTION])"),
+    Rule(
+        "exposure",
+        "NOBODY [^CLAUSE_END]* VERB | SMOKE_FREE HOME | HOME IS SMOKE_FREE | NO SMOKERS",
+        "Nobody smokes at home",
+    ),
+    Rule(
+        "exposure",
+        "[SMOKER SMOKERS] IN HIS? HOME (SEPARATOR REPLY)? | HOME [SMOKER SMOKERS SMOKING] (SEPARATOR REPLY)?",
+        "Smokers in the household",
+    ),
+    Rule("other_person", "WITH [A count MANNER]+ [SMOKER SMOKERS] | [WITH] SMOKERS", "Lives with a smoker"),
+    Rule(
+        "PATIENT",
+        f"SUBJECT [AND OR] {RELATIVES} | {RELATIVES} AND SUBJECT | [WORD] {RELATIVES} COMMA SUBJECT",
+        "He and his wife both smoke",
+        right="(?![AUXILIARY]* WHO)",
+    ),
+    Rule("SMOKER", "SMOKERS", "He and his wife are smokers", left="PATIENT [IS WAS] [FORMER MANNER NOW NON PRODUCT]*"),
+    Rule(
+        NOTHING,
+        "RELATIVE",
+        "His wife says he smokes",
+        right="AUXILIARY* [SAYS DENIES] [^CLAUSE_END]* SUBJECT | DENIES [^CLAUSE_END]* FOR [HIS HIM]",
+    ),
+    Rule(
+        "other_person",
+        f"RELATIVE (COMMA? WHO | COMMA A | OPEN) [^CLAUSE_END SUBJECT CLOSE]* [{SMOKING}] [^CLAUSE_END SUBJECT CLOSE COMMA]*",
+        "Lives with her son, who smokes",
+    ),
+    Rule(
+        "other_person",
+        "RELATIVE [^CLAUSE_END SUBJECT]+ WHO [^CLAUSE_END SUBJECT]* TOPIC",
+        "Two aunts with cancer, both of whom smoked",
+    ),
+    Rule(
+        NOTHING,
+        f"[WITH PER HAS OF FOR count] {RELATIVES}",
+        "Lives with his wife, smokes daily",
+        right="(?![SMOKE STOP TO])",
+    ),
+    Rule(
+        "other_person",
+        f"RELATIVE [^CLAUSE_END SUBJECT HIM SOCIAL_HISTORY]* [{SMOKING}] [^CLAUSE_END SUBJECT]*",
+        "Father died at 60, heavy smoker",
+        left="(?<![AFTER])",
+    ),
+    Rule(
+        "other_person",
+        f"FAMILY_HISTORY [OF COLON] [^PATIENT SOCIAL_HISTORY]* [{SMOKING}] [^PATIENT SOCIAL_HISTORY]*",
+        "Family history of smoking",
+        left="(?<![SLASH JOIN])",
+    ),
+    Rule(
+        "other_person",
+        "other_person [^SUBJECT TOPIC]+",
+        "Father smoked; quit in 1990",
+        left=f"START [^{SMOKING}]*",
+        right="END",
+    ),
+    # The patient, set against somebody else, need not repeat the verb.
+    Rule(
+        "denied",
+        "SUBJECT [AUXILIARY]* [NOT NEVER] [AUXILIARY INTEND]?",
+        "Her husband smokes, but she does not",
+        left="other_person [CLAUSE_END COMMA]*",
+        right="END | [CLAUSE_END COMMA]",
+    ),
+    Rule(
+        "SMOKED",
+        "SUBJECT",
+        "Her husband smokes. She gave it up",
+        left="other_person [CLAUSE_END COMMA]+",
+        right="AUXILIARY? [QUIT NO_LONGER] (?![WORD MENTION])",
+    ),
+    Rule(
+        "SMOKES",
+        "DOES SUBJECT | SUBJECT DOES",
+        "Her husband smokes and so does she",
+        left="other_person [CLAUSE_END COMMA]*",
+        right="END | BREAK",
+    ),
+]

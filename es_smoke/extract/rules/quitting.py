@@ -1,0 +1,191 @@
+"""Stopping: done, wished for or undone, and when."""
+
+from es_smoke.extract.grammar import NOTHING, Rule
+
+NEAR = "[^CLAUSE_END COMMA]"
+BETWEEN = "[LESS_THAN MENTION heading HIS AUXILIARY SUBJECT IN SEPARATOR OPEN FROM OF USE COMMA AND OTHER MANNER WORD A SINCE LAST AMOUNT]"
+ELSE_STOPPED = "[HIS A]? WORD"
+
+RULES = [
+    Rule(
+        "WORD",
+        f"[QUIT STOP QUITTING CUT_DOWN RELAPSE] {ELSE_STOPPED}",
+        "Smoker, quit his job",
+        left="(?<![MENTION])",
+        right="(?![WORD AND OF]? [MENTION ago])",
+    ),
+    Rule(
+        "WORD", "WORD [WAS IS BEEN HAS]+ [QUIT RELAPSE CUT_DOWN]", "Smoker, aspirin was stopped", right="(?![MENTION])"
+    ),
+    # Undone
+    Rule("WORD", "AID [AUXILIARY]* [QUIT STOP] | [ENDING] OF? AID", "Varenicline was stopped"),
+    Rule(
+        "quit",
+        "NEGATION [AUXILIARY A INTEND TO]* (RELAPSE TO? MENTION | MENTION AGAIN)",
+        "Has not gone back to smoking",
+    ),
+    Rule(NOTHING, "NEGATION [AUXILIARY A INTEND TO]* [RELAPSE AGAIN]", "Quit smoking and has not relapsed"),
+    Rule(NOTHING, "RELAPSE", "After two relapses he quit smoking", right="[^RELAPSE]* QUIT [^RELAPSE]* END"),
+    Rule(
+        "relapsed",
+        "RELAPSE",
+        "Quit smoking but restarted",
+        right="(?![WORD])",
+        left="[ENDING FORMER former TOPIC] [^RELAPSE]* | (?=RELAPSE A? TOPIC)",
+    ),
+    Rule("relapsed", "[SMOKES SMOKING] [AMOUNT]? AGAIN | STARTED [SMOKING TO SMOKE]* AGAIN", "Smoking again"),
+    # Wished for, advised or failed
+    Rule(
+        "QUIT",
+        "MANAGED [MENTION]? [STOP QUIT QUITTING CESSATION]",
+        "Was able to stop smoking",
+        left="(?<![NOT NEVER])(?<![NOT NEVER] BEEN)",
+    ),
+    Rule(
+        "quit",
+        "[HAS AFTER SINCE BEFORE] [QUITTING CESSATION] | [AFTER SINCE] MENTION CESSATION",
+        "Smoked 10 years before quitting",
+        left="(?<![INTEND])",
+    ),
+    Rule(
+        "QUIT",
+        "[QUITTING CESSATION]",
+        "Smoking cessation in 2005",
+        left="START [^INTEND]*",
+        right="[MENTION IN COLON WORD]{0,3} [ago date]",
+    ),
+    Rule(
+        "QUIT",
+        "QUITTING",
+        "Smoked heavily, quitting at 40",
+        left="[SMOKED FORMER HISTORY pack_years] [^INTEND]* [COMMA SAYS]",
+    ),
+    Rule("QUIT", "QUIT_DATE", "Quit date: 2010", left="START [^INTEND]*"),
+    Rule(
+        "yet_to_quit",
+        f"[NOT NEVER] [INTEND MANAGED BEEN HAS]* [QUIT STOP]",
+        "Has not quit smoking",
+        left="(?<![SMOKE])",
+    ),
+    Rule(
+        "yet_to_quit",
+        f"INTEND [SUBJECT HIM YOU HIS TO IS]* QUIT | TO QUIT | QUIT [MENTION]* [^CLAUSE_END]{{0,3}} UNSUCCESSFUL",
+        "Wants to quit smoking",
+        right="(?![MENTION IN]* [ago date] (?![^BREAK]* UNSUCCESSFUL))",
+        left="(?<![USED_TO])",
+    ),
+    Rule("yet_to_quit", "INTEND TO QUIT [MENTION IN]* [ago date]", "Tried to quit smoking in 2010"),
+    Rule(
+        "yet_to_quit",
+        f"INTEND [^BREAK SUBJECT TOPIC QUIT]* QUIT",
+        "Recommended: lose weight, quit smoking",
+        right="MENTION (?![IN]? WHEN)",
+    ),
+    Rule(
+        "yet_to_quit",
+        f"INTEND [^CLAUSE_END COMMA STILL]{{0,4}} [SMOKE_FREE ABSTINENT]",
+        "Hopes to be smoke-free",
+        left="START [^QUIT FORMER]*",
+    ),
+    Rule("yet_to_quit", "[STOP QUITTING CESSATION QUIT_DATE]", "Smoking cessation discussed"),
+    Rule("cutting_down", "CUT_DOWN", "Cutting down on cigarettes", right="[IN HIS TO FROM OF A count FEW]* TOPIC"),
+    Rule("cutting_down", "CUT_DOWN", "Smoked more, has cut down", left="TOPIC [^CUT_DOWN]*", right="(?![WORD])"),
+    # Done
+    Rule(
+        "quit", "LAST [MENTION] | LAST [USE USED] | SINCE [YOU SUBJECT HIS]+ LAST? SMOKED", "Last cigarette was in May"
+    ),
+    Rule("quit", "NO_LONGER [A IS]* MENTION? | [NOT] [A]? MENTION ANYMORE", "No longer smokes"),
+    Rule("quit", "ABSTINENT [FROM OF]? MENTION | SMOKE_FREE", "Off cigarettes"),
+    Rule("quit", "ABSTINENT", "Tobacco dependence in remission", left="TOPIC [^ABSTINENT]*", right="(?![WORD HIS])"),
+    Rule(
+        "quit",
+        "[NOT NO NON WITHOUT DENIES] [AUXILIARY A USED]* [MENTION] | denied",
+        "Has not smoked since 1990",
+        right="SINCE | [FOR IN]? span (?![HISTORY OF])",
+    ),
+    Rule("quit", "WITHOUT A? MENTION", "Two years without smoking", left="span"),
+    Rule(
+        "quit",
+        "[NONE NOT NEVER] [AUXILIARY WORD BUT]{0,3} (?=SINCE | [FOR IN] span) | NO (?=SINCE | FOR span) | NONE NOW",
+        "Smoked in college, none since",
+        left="TOPIC [^NEGATION]*",
+    ),
+    Rule("quit", "UNTIL", "Smoked until 1995", left="[TOPIC] [^BREAK]*", right="(?![NOW])"),
+    Rule("quit", "QUIT", "Quit smoking"),
+    Rule(
+        "SMOKED",
+        "SMOKES",
+        "Smokes 1 ppd, quit last year",
+        left="(?<![NOW STILL])",
+        right="[^CLAUSE_END NOW STILL]* BUT? [SUBJECT HAS]* quit (?![OTHER MENTION])",
+    ),
+    # When
+    Rule(
+        "quit_time",
+        "[YEAR MONTH] quit [MENTION SEPARATOR BREAK]+ count | YEAR SINCE quit SEPARATOR+ count",
+        "Years since quitting: 4",
+    ),
+    Rule("quit_time", "RECENT", "Recently quit smoking", right="quit | FORMER SMOKER"),
+    Rule(
+        "quit_time",
+        "span",
+        "Two years smoke-free",
+        left="(?<![FOR])",
+        right="[AUXILIARY WORD SINCE HIS SUBJECT]{0,4} quit (?![^BREAK]* [ago date])(?<!QUIT)",
+    ),
+    Rule(
+        "quit_time",
+        "[ago date RECENT]",
+        "Quit smoking 5 years ago",
+        left=f"quit ({BETWEEN} | AFTER [SMOKING FOR]* span | BUT | STARTED){{0,8}}",
+    ),
+    Rule(
+        "quit_time",
+        "span",
+        "Off cigarettes for 3 weeks",
+        left="quit [MENTION FROM FOR IN SEPARATOR OPEN COMMA NOW SINCE SEMICOLON AUXILIARY]*",
+        right="(?![HISTORY OF])",
+    ),
+    Rule(
+        "quit_time",
+        "[ago RECENT span]",
+        "Ex-smoker of 20 years",
+        left="FORMER MANNER? [SMOKER FOR] [OF FOR SINCE IN OPEN DASH]*",
+        right="(?![^BREAK]* [quit quit_time AMOUNT] | HISTORY)",
+    ),
+    Rule(
+        "quit_time",
+        "date",
+        "Ex-smoker since 2010",
+        left="FORMER MANNER? SMOKER [SINCE IN OPEN]+",
+        right="(?![DASH TO])",
+    ),
+    Rule(
+        "quit_time",
+        "ago",
+        "Smoked 20 years ago",
+        left="START [^STARTED quit]* (SMOKED | WAS A MANNER? SMOKER | USED_TO SMOKE) [MANNER AMOUNT FOR span COMMA]*",
+        right="(?![^BREAK]* quit)",
+    ),
+    Rule(
+        "period",
+        "[age count] [TO UNTIL DASH AND quit] [age count]",
+        "Smoked from age 18 to 40",
+        left="[FROM] | (?=age)",
+    ),
+    Rule(
+        "period",
+        "date [TO UNTIL DASH AND] date",
+        "Smoked from 1970 to 1990",
+        left="[SMOKED FORMER AMOUNT] [^BREAK COLON]* | FROM | heading COLON",
+    ),
+    Rule(
+        "duration",
+        "span",
+        "Smoked 1 ppd for 20 years",
+        left="([rate VERB SMOKER TOBACCO] [MANNER FORMER MENTION CLOSE COMMA OPEN IN SEPARATOR BREAK USE OF]* | rate [^quit quit_time]* ([HAS DOES] [BUT WORD]{0,2} | A USE OF)) FOR?",
+        right="(?!OF WORD | HISTORY OF [^MENTION rate])",
+    ),
+    Rule("duration", "span", "A 20-year history of smoking", right="HISTORY? OF? [MENTION rate]"),
+    Rule("duration", "span", "Quit 1 ppd after 20 years", left="[quit quit_time] [MENTION rate AND COMMA]* AFTER"),
+]

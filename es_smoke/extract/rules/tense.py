@@ -1,0 +1,77 @@
+"""When the smoking happens, and how firmly the text says that it does."""
+
+from es_smoke.extract.grammar import Rule
+
+BEFORE_NOUN = "[DEPENDENCE IN A MANNER AMOUNT JOIN OTHER OF AUXILIARY HISTORY duration PRODUCT DASH]"
+
+RULES = [
+    Rule("history", "[NOW FORMER] OR [NOW FORMER] MENTION", "Current or former smoker"),
+    Rule("former", "USED_TO [IS A MANNER OTHER AND ADMITS USE HAS]* [MENTION AMOUNT]", "Used to smoke"),
+    Rule("history", "FORMER HISTORY", "Past history of smoking", right="[^CLAUSE_END]{3,} MENTION"),
+    Rule("former", "FORMER", "Ex-smoker", right=f"({BEFORE_NOUN} | SUBJECT | WORD (?=SMOKER)){{0,6}} [MENTION AMOUNT]"),
+    Rule(
+        "former",
+        "[FORMER USED_TO]",
+        "Smoked in the past",
+        left="[MENTION AMOUNT heading] [MANNER HISTORY DEPENDENCE SEPARATOR BREAK OPEN COMMA IN YES FOR duration IS]*",
+        right="(?![WORD HISTORY SOCIAL_HISTORY OTHER TO])",
+    ),
+    Rule(
+        "former",
+        "LONG_AGO",
+        "Smoked in college",
+        left="(SMOKED | DID SMOKE | [WAS HAD] BEEN? A MANNER? SMOKER) [^BREAK SINCE STARTED FROM]{0,5} FROM?",
+    ),
+    Rule(
+        "former", "FROM | COLON", "Smoked from 1970 to 1990", left="[SMOKED heading] [AMOUNT MANNER]*", right="period"
+    ),
+    Rule(
+        "now",
+        "[NOW STILL]",
+        "Currently smokes",
+        right="[A MANNER TO AUXILIARY SUBJECT IN JOIN OTHER DEPENDENCE OF HISTORY ADMITS count cutting_down]{0,5} [MENTION rate]",
+    ),
+    Rule(
+        "now",
+        "[NOW STILL] [DOES USER]?",
+        "Tobacco use, ongoing",
+        left="[MENTION AMOUNT heading] [DEPENDENCE SEPARATOR BREAK OPEN COMMA FOR duration AND WHO SUBJECT date IS]*",
+        right="(?![WORD OTHER IN TO A WITH HAS IS count quit])",
+    ),
+    Rule("now", "MANNER", "Smoking status: every day", left="heading [SEPARATOR BREAK]*"),
+    Rule(
+        "smokes", "SMOKES | DOES [now MANNER]* (SMOKE | TOBACCO) | [YOU HE PATIENT] [MANNER now]* SMOKE", "Does smoke"
+    ),
+    Rule("smokes", "[IS BEEN WAS] [now MANNER]* SMOKING | [SMOKED] (?=[AMOUNT MANNER]* SINCE)", "Has been smoking"),
+    Rule("smokes", "HAS SMOKED", "Has smoked for 30 years", right="[AMOUNT MANNER]* FOR? duration | rate"),
+    Rule("has_smoked", "EVER [SMOKER SMOKED]", "Ever smoker", left="(?<!A)"),
+    Rule("smoked_for", "SMOKED | DID SMOKE", "Smoked for 20 years", right="[^BREAK]* (span | duration | FOR)"),
+    Rule("has_smoked", "[HAS HAD] SMOKED | DID SMOKE | STARTED SMOKING", "Has smoked"),
+    Rule("smoked", "SMOKED", "She smoked 10 a day"),
+    Rule(
+        "history",
+        "HISTORY",
+        "History of smoking",
+        right="[^CLAUSE_END SUBJECT COLON IS WAS WHO]* [SMOKING PRODUCT rate] (?!DEPENDENCE)| [OF MANNER OTHER JOIN]* MENTION",
+    ),
+    Rule("heading", "MENTION HISTORY", "Tobacco history", left="START", right="END"),
+    Rule("history", "HISTORY", "Long smoking history", left="[MENTION rate] DEPENDENCE?"),
+    Rule("smoker", "SMOKER", "Smoker"),
+    Rule("dependence", "PRODUCT [JOIN OTHER]* DEPENDENCE | DEPENDENCE [TO IN OF] PRODUCT", "Tobacco use disorder"),
+    Rule("aid", "AID", "Nicotine patch"),
+    Rule(
+        "uses",
+        "[SMOKING PRODUCT]",
+        "Admits to smoking",
+        left="[ADMITS SAYS YES PLUS HIS HAS MANNER count FEW RISK_FACTOR SOCIAL_HISTORY] [^CLAUSE_END]*",
+    ),
+    Rule("uses", "TO SMOKE | FOR A [CIGARETTE SMOKE] | MENTION [PLUS MANNER]", "Went outside to smoke"),
+    Rule(
+        "listed",
+        "[SMOKING PRODUCT]",
+        "2. Tobacco use.",
+        left="(START | [COLON COMMA BREAK SEMICOLON AND OPEN]) [count CLOSE DASH WORD]?",
+        right="END | [BREAK COMMA SEMICOLON AND CLOSE OPEN FOR]",
+    ),
+    Rule("mentioned", "MENTION", "We talked over smoking and diet"),
+]
