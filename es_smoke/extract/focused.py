@@ -25,12 +25,12 @@ def statements(text: str, mentions: list[int], date: datetime.date | None) -> li
         if at < end:
             continue
         start, end = segments.start_of(text, at, end), segments.end_of(text, at)
-        tags, words = cues(text[start:end].rstrip(". "))
+        tags, words = cues(text[start:end])
         reading = read(tags)
         for _ in range(MOST_FOLLOW_ONS):
             next_start = segments.skip_padding(text, end)
             next_end = segments.end_of(text, next_start)
-            next_tags, next_words = cues(text[next_start:next_end].rstrip(". "))
+            next_tags, next_words = cues(text[next_start:next_end])
             if not (_FOLLOWS(next_tags) or (reading.awaits_answer and text[end - 1] != "." and _ANSWERS(next_tags))):
                 break
             tags, words, end = tags + TAGS["BREAK"] + next_tags, [*words, ".", *next_words], next_end

@@ -15,22 +15,26 @@ _DATA = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf
 _TOKEN = re.compile(
     r"""
       [a-zø-ÿ]+ (?:'[a-z]+)?                                                # a word
-    | \d{1,4} [/-] \d\d? [/-] (?:\d{4}|\d\d) (?![\d/]) | \d\d?/\d+ | '\d\d\b   # a date or a fraction
+    | \d{1,4} [/-] \d\d? [/-] (?:\d{4}|\d\d) (?![\d/]) | \d\d?/\d+ | [13][ ]/[ ][24]\b | '\d\d\b   # a date or a fraction
     | \d{4}'?s\b | \d* \.? \d+                                              # a decade or a number
-    | \[ [ x✓✔_]* \] | \( [ x✓✔_]+ \) | \(\) | _+x_+ | [☐☑☒✓✔□■]            # a check box
-    | __+ | \*\*\* | \{ [^{}"]* \}                                          # a blank to fill in
-    | (?<![a-z\d]) - | - (?![a-z]) | \. (?![a-z])                           # a dash or stop, not within a word
+    | \[ [ x✓✔_]* \] | \( [ x✓✔_]+ \) | \(\) | _+x_+ | [☐☑☒✓✔□■○●◯◉]            # a check box
+    | \.\.\.+ | __+ | \*\*\* | \{ [^{}"]* \}                                          # a blank to fill in
+    | (?<![a-z\d]) - | - (?![a-z]) | \. (?![a-z.] | \s*\Z)                           # a dash or stop, not within a word
     | [,:;?!=|^\t/+()<>&–—×½¼¾]
     """,
     re.VERBOSE,
 )
+_BROKEN_WORD = re.compile(r"-(?<=[a-z]-)\r?\n\s*(?=ing\b|ers?\b|e[ds]\b|k(?:e|ing)|bacco|co\b|a?rettes?\b|ettes?\b|o?tine\b)")
 SHAPES = {
     "CALENDAR": re.compile(r"\d+[/-]\d+[/-]\d+|\d\d?/\d{4}|'\d\d|(19|20)\d\d('?s)?"),
     "ZERO": re.compile(r"0(\.0+)?"),
     "UK_SPAN": re.compile(r"\d+/(7|12|52)"),
-    "NUMBER": re.compile(r"[1-3]/[2-4]|\d{0,3}\.?\d{1,3}"),
-    "TICKED": re.compile(r"[^{]*[x✓✔☑☒■].*"),
-    "UNTICKED": re.compile(r"[\[(☐□].*"),
+    "NUMBER": re.compile(r"[1-3] ?/ ?[2-4]|\d{0,3}\.?\d{1,3}"),
+    "SMOKER": re.compile(r"smok[a-z]?r[a-z]*"),  # misspelt, or run into the next word
+    "SMOKING": re.compile(r"smok[ing]{2}[a-z]*"),
+    "COLON": re.compile(r"\.\.\.+"),  # a dotted leader
+    "TICKED": re.compile(r"[^{]*[x✓✔☑☒■●◉].*"),
+    "UNTICKED": re.compile(r"[\[(☐□○◯].*"),
     "BLANK": re.compile(r"[_*{].*", re.DOTALL),
 }
 
@@ -40,7 +44,10 @@ def _phrases(listed: str) -> list[str]:
 
 
 def tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text.lower().replace("’", "'"))
+    text = text.lower().replace("’", "'")
+    if "-" in text:
+        text = _BROKEN_WORD.sub("", text)
+    return _TOKEN.findall(text)
 
 
 SCAN_PATTERNS: list[str] = _DATA["scan"]
@@ -96,7 +103,7 @@ def cues(text: str) -> tuple[str, list[str]]:
         if entry:
             tags += entry[0]
             words += entry[1]
-        elif (tag := _WORD if token.isalpha() else _shape_tag(token)) != _WORD or not tags.endswith(_TWO_WORDS):
+        elif (tag := _WORD if token.isalpha() and "smok" not in token else _shape_tag(token)) != _WORD or not tags.endswith(_TWO_WORDS):
             tags += tag
             words.append(token)
     return tags, words

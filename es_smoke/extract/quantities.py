@@ -14,7 +14,7 @@ YEAR = 365.25
 CIGARETTES_A_PACK = 20
 UK_DAYS = {"7": 1, "52": 7, "12": YEAR / 12}  # 3/7 is three days, 3/52 three weeks and 3/12 three months
 
-_NUMERAL = re.compile(r"(\d*\.?\d+)(?:/([2-4]))?")
+_NUMERAL = re.compile(r"(\d*\.?\d+)(?: ?/ ?([2-4]))?")
 _RANGE_WORDS = {"to", "-", "–", "or"}
 _PACKS = {*PHRASES["PACK"], *PHRASES["PPD"]}
 _NOT_CIGARETTES = {*PHRASES["WEIGHT"], *PHRASES["CIGAR"]} - {"sticks"}

@@ -34,6 +34,7 @@ _AMOUNT_OR_PAST = (USE - {"smokes", "aid"}) | {"history"}
 IMPLIED = (
     ("relapsed", USE | {"history", "former", "quit", "now", "cutting_down"}),
     ("quit", _AMOUNT_OR_PAST | {"former", "denied", "not_now", "cutting_down", "aid"}),
+    ("unclear_if_now", USE | {"history"}),
     ("now", USE | {"history", "cutting_down"}),
     ("smokes", _AMOUNT_OR_PAST | {"cutting_down", "aid"}),
     ("former", _AMOUNT_OR_PAST | {"not_now"}),

@@ -2,13 +2,13 @@
 
 import re
 
-from es_smoke.extract.lexicon import ABBREVIATIONS, UNFINISHED
+from es_smoke.extract.lexicon import ABBREVIATIONS, NUMBERS, UNFINISHED
 
 REACH = 400  # characters either side of a mention; bounds the work on text with no punctuation
 
 _NOT_ABBREVIATED = "".join(rf"(?<!\b{re.escape(word)}\.)" for word in ABBREVIATIONS)
 # A full stop, a line break, a bullet, or the wide gap left where a form was flattened into one line.
-_BREAK = rf"[.!\n•·▪ ](?:(?<=[.!])(?=[\"')]?\s|(?<=[a-z]{{3}}.)[A-Z][a-z]|\Z)(?i:{_NOT_ABBREVIATED})|(?<=[\n•·▪])|(?<=[^:\s] )  +(?![ \[(☐☒☑]))"
+_BREAK = rf"[.!\n•·▪ ](?:(?<=[.!])(?<!\.\.)(?=[\"')]?\s|(?<=[a-z]{{3}}.)[A-Z][a-z]|\Z)(?i:{_NOT_ABBREVIATED})|(?<=[\n•·▪])|(?<=[^:\s] )  +(?![ \[(☐☒☑○●]))"
 _NEXT_BREAK = re.compile(_BREAK)
 _LAST_BREAK = re.compile(rf"(?s:.*)({_BREAK})")
 _PADDING = re.compile(r"[\s•·▪>\"']*(?:[-*] )?")
@@ -58,6 +58,6 @@ def _is_wrapped(text: str, newline: int) -> bool:
         and (last_word.islower() or line.isupper())
     ):
         return True
-    if after[1].islower() and not line.islower() and ":" not in line[-20:] or after[1].islower() and line.isalpha():
+    if after[1].islower() and (line.isalpha() or last_word in NUMBERS or (not line.islower() and ":" not in line[-20:])):
         return True
     return len(line) >= _FULL_LINE and (not after[1].isupper() or (last_word.isupper() and after[2].isupper()))

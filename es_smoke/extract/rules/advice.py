@@ -3,7 +3,7 @@
 from es_smoke.extract.grammar import Rule
 
 REST = "[^BREAK]*"
-NOT_ABOUT_THE_PATIENT = "[^SUBJECT HIS HIM]*"
+NOT_ABOUT_THE_PATIENT = "[^SUBJECT HIS HIM age]*"
 
 RULES = [
     Rule(
@@ -22,11 +22,12 @@ RULES = [
         left="START (?![^GENERIC]* [AMOUNT SMOKES SMOKER RISK_FACTOR])",
         right="END",
     ),
+    Rule("for_anyone", "[SMOKING TOBACCO] CESSATION GENERIC", "Runs smoking cessation groups", left="(?<![IN TO INTEND])"),
     Rule(
         "for_anyone",
-        "GENERIC [^SUBJECT HIS]* TOPIC ANY*",
+        "GENERIC [^SUBJECT HIS age]* TOPIC ANY*",
         "Exclusion criteria: current smoker",
-        left="START [^NO DENIES]*",
+        left="START [^NO DENIES age TOPIC]*",
     ),
     Rule(
         "for_anyone",
@@ -40,6 +41,7 @@ RULES = [
         "Nonunion is more likely with smoking",
         left="START [^TOPIC INTEND]*",
     ),
+    Rule("for_anyone", "[SMOKING PRODUCT] [JOIN WORD OTHER DEPENDENCE]* IS [A WORD]* RISK_FACTOR FOR ANY*", "Smoking and obesity are risk factors for stroke", left="START [^SUBJECT HIS age]*"),
     Rule(
         "for_anyone", "AVOID [^CLAUSE_END]* TOPIC [^CLAUSE_END]*", "Do not smoke before the test", left="(?<![HE YOU])"
     ),
@@ -50,12 +52,12 @@ RULES = [
     ),
     Rule(
         "for_anyone",
-        "NO [^CLAUSE_END SUBJECT]* SMOKING [JOIN WORD OTHER]* FOR count HOUR ANY*",
+        "NO [^CLAUSE_END SUBJECT]* [SMOKING PRODUCT] [JOIN WORD OTHER]* FOR count HOUR ANY*",
         "No smoking for 72 hours",
     ),
     Rule(
         "for_anyone",
-        "[^SUBJECT]* TOPIC [^SUBJECT BREAK]* QUESTION_MARK [^REPLY]* YOU ANY*",
+        "[^SUBJECT YOU]* TOPIC [^SUBJECT BREAK]* QUESTION_MARK [^REPLY QUESTION_MARK]* YOU [^QUESTION_MARK]*",
         "Want to quit smoking? We can help you",
         left="START",
     ),

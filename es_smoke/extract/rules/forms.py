@@ -44,6 +44,7 @@ RULES = [
     Rule(NOTHING, "unticked+", "Smoking: [x] Never [ ] Former", left="[^unticked]"),
     Rule(NOTHING, "TICKED", "[x] Never smoked"),
     # The label of a field says what it asks, not what is so.
+    Rule("heading", "TOBACCO COLON", "Never smoker Tobacco Use:.", left="[REPLY rate CLOSE SMOKER CIGARETTE]", right="END"),
     Rule(
         "heading", "[NOW FORMER]? MENTION+ STATUS+ | STATUS OF MENTION", "Current smoking status", right="(?!UNKNOWN)"
     ),
@@ -71,6 +72,8 @@ RULES = [
         "UNKNOWN [^CLAUSE_END]* [WHETHER IF] [^CLAUSE_END EVER]* [STILL NOW QUIT] [^CLAUSE_END]*",
         "Smoked; unclear whether he still does",
     ),
+    Rule("unclear_if_now", "UNKNOWN [WHETHER IF] [^CLAUSE_END MENTION]*", "Has smoked, but unclear if that is over", left="TOPIC [^UNKNOWN]*", right="END | CLAUSE_END"),
+    Rule("unanswered", "(heading SEPARATOR* BREAK?)? UNKNOWN [^CLAUSE_END COMMA EXCEPT]* [MENTION heading]+ [^CLAUSE_END COMMA]*", "Smoking status: unknown if ever smoked"),
     Rule(
         "unanswered",
         f"{LABEL}* [MENTION heading] {LABEL}* {THEN} PATIENT? [UNKNOWN BLANK] [^BREAK SEMICOLON TOPIC]*",
@@ -82,18 +85,16 @@ RULES = [
         "Smoking history was not documented",
         left="(?<![NEGATION FORMER A QUIT MANNER OF YES])",
     ),
-    Rule(
-        "unanswered",
-        "UNKNOWN [^CLAUSE_END COMMA EXCEPT]* [MENTION heading]+ [^CLAUSE_END COMMA]*",
-        "Unknown if ever smoked",
-    ),
     Rule("unanswered", "heading [SEPARATOR]+ INTEND", "Smoking status: refused", right="END"),
     # A question, answered no.
+    Rule("denied", f"NON SMOKER {THEN} YES", "Non-smoker: yes"),
+    Rule("SMOKER", f"NON SMOKER {THEN} NO", "Non-smoker: no"),
+    Rule("denied", "WHETHER [SUBJECT] [AUXILIARY EVER]* MENTION [COMMA SUBJECT]* SAYS [NO NEVER]", "Asked whether he smokes, he said no"),
     Rule("never", f"[EVER FORMER] {LABEL}* MENTION {LABEL}* {THEN} [NO NONE DENIES] {DONE}", "Ever smoked? No"),
     Rule("never", f"MENTION {LABEL}* [EVER FORMER] {LABEL}* {THEN} [NO NONE DENIES] {DONE}", "Smoked in the past? No"),
     Rule(
         "not_now",
-        f"([NOW STILL] {LABEL}* MENTION | MENTION {LABEL}* [NOW span]) {LABEL}* {THEN} [NO NONE DENIES] {DONE}",
+        f"([NOW STILL] {LABEL}* MENTION (COMMA OR {LABEL}*)? | MENTION {LABEL}* [NOW span RECENT]) {LABEL}* {THEN} [NO NONE DENIES] {DONE}",
         "Current smoker: no",
     ),
     Rule(
@@ -111,7 +112,7 @@ RULES = [
     Rule("denied", "PRODUCT NON USER", "Tobacco non-user"),
     Rule(
         "denied",
-        "[MENTION heading] [HISTORY IS WAS]* ([NONE DENIES MINUS] | NO (?!FOR) | DASH (?=END | COMMA))",
+        "[MENTION heading] [HISTORY IS WAS COMMA]? [IS WAS]? ([NONE DENIES MINUS] | NO (?!FOR) | DASH (?=END | COMMA))",
         "Smoking denied",
         left="(?<![FORMER QUIT NOW MANNER A])",
         right="END | [CLAUSE_END COMMA CLOSE]",
@@ -120,7 +121,7 @@ RULES = [
         "never",
         "[PRODUCT heading SMOKING] BREAK? NEVER [USED SMOKER]?",
         "Smoking status never",
-        right="END | [CLAUSE_END COMMA CLOSE OPEN]",
+        right="END | [CLAUSE_END COMMA CLOSE OPEN] | (?<=USED)",
     ),
     Rule("not_now", f"[MENTION heading] {THEN} [NOT NONE NO DENIES] NOW", "Tobacco: not currently"),
     # A question, answered yes.
@@ -152,6 +153,7 @@ RULES = [
         left="START | [CLAUSE_END COLON COMMA]",
         right="[COLON QUESTION_MARK] (?![count]* END) | [DASH BREAK] [REPLY TOPIC heading never denied unanswered]",
     ),
+    Rule("unanswered", "[^REPLY count span WHEN AMOUNT]* COLON ([^REPLY count span WHEN AMOUNT] | QUIT COLON)* (COLON | QUIT COLON)", "Tobacco: Years quit:", left="START (?![^COLON]* [QUIT SUBJECT])", right="END"),
     Rule(
         "unanswered",
         "[^SEPARATOR REPLY]* [heading MENTION] [^SEPARATOR REPLY]{0,3} ([COLON QUESTION_MARK BREAK]+ [^REPLY count span AMOUNT WHEN]{0,3} (?=COLON))* [COLON QUESTION_MARK]+",

@@ -3,7 +3,7 @@
 from es_smoke.extract.grammar import NOTHING, Rule
 
 # A negation runs on through a list, until something starts a new clause.
-LISTED = "[^CLAUSE_END SUBJECT NEGATION SMOKES SMOKER ADMITS YES PLUS EXCEPT AMOUNT COLON USES STILL quit yet_to_quit IS WAS CLOSE WHO]"
+LISTED = "[^CLAUSE_END SUBJECT NEGATION SMOKES SMOKER ADMITS YES PLUS EXCEPT AMOUNT COLON USES STILL quit yet_to_quit IS WAS CLOSE WHO HIS YOU CUT_DOWN cutting_down MANAGED]"
 NOUN = "[SMOKE SMOKED SMOKING PRODUCT heading]"
 NEGATED = f"[NO NOT WITHOUT DENIES NEVER] {LISTED}* {NOUN} ([JOIN A]+ {NOUN})* [HISTORY DEPENDENCE]?"
 
@@ -15,6 +15,8 @@ RULES = [
         "[NOT NEVER] [SMOKE SMOKES] (IN HIS? HOME | HOME | HEAVY | DAILY | EXCEPT | rate)",
         "Never smokes in the house",
     ),
+    Rule("SMOKES", "NOT [AUXILIARY]* SMOKED RECENT", "Has not smoked today"),
+    Rule("never", "[SMOKING PRODUCT] IS NOT [^CLAUSE_END]* EVER", "Smoking is not something she has ever done"),
     Rule("SMOKER", "NOT A [HEAVY DAILY] SMOKER", "Not a heavy smoker"),
     Rule("has_smoked", "NOT A [NEVER NON] SMOKER", "Not a never-smoker"),
     Rule("SMOKES", "EXCEPT [FOR A MANNER OF]* [PRODUCT SMOKING]", "No habits other than cigarettes"),
@@ -45,7 +47,7 @@ RULES = [
     # Never, not now, or simply not
     Rule(
         "never",
-        "NEVER [AUXILIARY A DASH SUBJECT STARTED INTEND MANNER PRODUCT OR OTHER EVER]* [SMOKER SMOKES MENTION]",
+        "NEVER (BEEN COMMA)? [AUXILIARY A DASH SUBJECT STARTED INTEND MANNER PRODUCT OR OTHER EVER]* [SMOKER SMOKES MENTION]",
         "Has never been a smoker",
     ),
     Rule(

@@ -11,6 +11,7 @@ RULES = [
         "[NEGATION] [^CLAUSE_END COMMA TOPIC]{0,3} PASSIVE [MENTION OR SLASH]* EXPOSURE?",
         "No passive smoke exposure",
     ),
+    Rule(NOTHING, "FROM [HIS]? RELATIVE", "Bums cigarettes from friends", left="(?<![EXPOSURE SMOKE])(?<!A)", right="[AND COMMA]"),
     Rule(
         "exposure",
         "PASSIVE [HIS RELATIVE WORD TO OF IN other_sense]* [MENTION denied never heading]+ EXPOSURE?",
@@ -41,6 +42,8 @@ RULES = [
         "Smokers in the household",
     ),
     Rule("other_person", "WITH [A count MANNER]+ [SMOKER SMOKERS] | [WITH] SMOKERS", "Lives with a smoker"),
+    Rule("other_person", "MENTION [DASH OPEN WITH IN] HIS? RELATIVE [^CLAUSE_END COMMA]* COLON [^CLAUSE_END]*", "Smoking - spouse: yes"),
+    Rule("other_person", "RELATIVE OF [MANNER]? SMOKERS", "Comes from a family of smokers"),
     Rule(
         "PATIENT",
         f"SUBJECT [AND OR] {RELATIVES} | {RELATIVES} AND SUBJECT | [WORD] {RELATIVES} COMMA SUBJECT",
@@ -64,12 +67,14 @@ RULES = [
         "RELATIVE [^CLAUSE_END SUBJECT]+ WHO [^CLAUSE_END SUBJECT]* TOPIC",
         "Two aunts with cancer, both of whom smoked",
     ),
+    Rule("other_person", "RELATIVE [COMMA DASH] HE [^CLAUSE_END]* TOPIC [^CLAUSE_END]*", "Worried about her husband, he will not stop smoking", left="START [^PATIENT HE WITH PER]*"),
     Rule(
         NOTHING,
         f"[WITH PER HAS OF FOR count] {RELATIVES}",
         "Lives with his wife, smokes daily",
         right="(?![SMOKE STOP TO])",
     ),
+    Rule("WORD", "RELATIVE", "No parental fracture, no smoking", left="[NO DENIES] [^CLAUSE_END RELATIVE]{0,2}", right="[^CLAUSE_END MENTION COMMA]* COMMA"),
     Rule(
         "other_person",
         f"RELATIVE [^CLAUSE_END SUBJECT HIM SOCIAL_HISTORY]* [{SMOKING}] [^CLAUSE_END SUBJECT]*",
@@ -92,9 +97,9 @@ RULES = [
     # The patient, set against somebody else, need not repeat the verb.
     Rule(
         "denied",
-        "SUBJECT [AUXILIARY]* [NOT NEVER] [AUXILIARY INTEND]?",
+        "SUBJECT [AUXILIARY]* [NOT NEVER] [AUXILIARY INTEND STARTED]?",
         "Her husband smokes, but she does not",
-        left="other_person [CLAUSE_END COMMA]*",
+        left="other_person [CLAUSE_END COMMA AND]*",
         right="END | [CLAUSE_END COMMA]",
     ),
     Rule(

@@ -16,14 +16,16 @@ RULES = [
         "NONE",
         "ZERO",
         "Tobacco: 0",
-        left="([PRODUCT SMOKING] USE? | PACK DASH? YEAR) SEPARATOR",
+        left="(MENTION USE? | PACK DASH? YEAR) SEPARATOR?",
         right="END | [CLAUSE_END COMMA]",
     ),
     Rule("NO", "ZERO", "0 tobacco, 0 alcohol", right="[PRODUCT SMOKING]"),
     Rule("NUMBER", "ZERO", "Current packs/day: 0.00"),
+    Rule("period", "AGE NUMBER [TO DASH UNTIL AND] AGE? NUMBER", "Smoked from age 18 to 40"),
     Rule("count", "NUMBER ((AND A? | [TO DASH OR])? NUMBER)* PLUS?", "Smokes one to one and a half packs"),
     Rule("age", "AGE count | count DASH? YEAR DASH? OLD | AGE", "Smoked until age 40"),
     Rule(NOTHING, "MORE_THAN", "Over 40 pack-years", right="[count A]"),
+    Rule("span", "YEAR COLON count", "Packs/day: 1 Years: 20", left="(?<![PACK])(?<!PACK [DASH SLASH])"),
     Rule("pack_years", "count DASH? PACK [DASH SLASH]? YEAR", "30 pack-years"),
     Rule("pack_years", "count PACK [PER A] YEAR", "A 30 pack per year history", right="MENTION* HISTORY"),
     Rule(
@@ -34,7 +36,7 @@ RULES = [
     Rule("TOBACCO", "PACK [DASH SLASH]? YEAR", "No pack-year history"),
     Rule(
         "rate",
-        "(NOW? PACK SLASH DAY | PPD | [PACK CIGARETTE] [PER A] DAY) COLON count (PACK SLASH DAY)?",
+        "(?<!count)(NOW? PACK SLASH DAY | PPD | [PACK CIGARETTE] [PER A] DAY) COLON count (PACK SLASH DAY)?",
         "Packs/day: 0.5",
     ),
     Rule(
@@ -58,7 +60,6 @@ RULES = [
         "Smoked for a year and a half",
     ),
     Rule("years_smoked", "YEAR OF? [SMOKED SMOKING] COLON count", "Years smoked: 20"),
-    Rule("span", "YEAR (OF USE)? COLON count", "Packs/day: 1; Years: 20"),
     Rule(
         "ago",
         "(span | UNIT | count HOUR) (AGO | [FORMER BEFORE] (?![MENTION HISTORY ENDING SUBJECT]))",

@@ -24,6 +24,7 @@ RULES = [
         "NEGATION [AUXILIARY A INTEND TO]* (RELAPSE TO? MENTION | MENTION AGAIN)",
         "Has not gone back to smoking",
     ),
+    Rule(NOTHING, "AGAIN", "Relapsed, and quit smoking again in May", left="QUIT MENTION?"),
     Rule(NOTHING, "NEGATION [AUXILIARY A INTEND TO]* [RELAPSE AGAIN]", "Quit smoking and has not relapsed"),
     Rule(NOTHING, "RELAPSE", "After two relapses he quit smoking", right="[^RELAPSE]* QUIT [^RELAPSE]* END"),
     Rule(
@@ -60,10 +61,10 @@ RULES = [
         "Smoked heavily, quitting at 40",
         left="[SMOKED FORMER HISTORY pack_years] [^INTEND]* [COMMA SAYS]",
     ),
-    Rule("QUIT", "QUIT_DATE", "Quit date: 2010", left="START [^INTEND]*"),
+    Rule("QUIT", "QUIT_DATE", "Quit date: 2010", left="START [^INTEND AID]*", right="(?![IS]? INTEND)"),
     Rule(
         "yet_to_quit",
-        f"[NOT NEVER] [INTEND MANAGED BEEN HAS]* [QUIT STOP]",
+        f"[NOT NEVER] [INTEND MANAGED BEEN HAS TO]* [QUIT STOP]",
         "Has not quit smoking",
         left="(?<![SMOKE])",
     ),
@@ -106,7 +107,7 @@ RULES = [
     Rule("quit", "WITHOUT A? MENTION", "Two years without smoking", left="span"),
     Rule(
         "quit",
-        "[NONE NOT NEVER] [AUXILIARY WORD BUT]{0,3} (?=SINCE | [FOR IN] span) | NO (?=SINCE | FOR span) | NONE NOW",
+        "[NONE NOT NEVER] AUXILIARY* (WORD BUT)? (?=SINCE | [FOR IN] span) | NO (?=SINCE | FOR span) | NONE NOW",
         "Smoked in college, none since",
         left="TOPIC [^NEGATION]*",
     ),
@@ -122,7 +123,7 @@ RULES = [
     # When
     Rule(
         "quit_time",
-        "[YEAR MONTH] quit [MENTION SEPARATOR BREAK]+ count | YEAR SINCE quit SEPARATOR+ count",
+        "[YEAR MONTH] quit MENTION? [SEPARATOR BREAK]+ count | YEAR SINCE quit SEPARATOR+ count",
         "Years since quitting: 4",
     ),
     Rule("quit_time", "RECENT", "Recently quit smoking", right="quit | FORMER SMOKER"),
@@ -130,7 +131,7 @@ RULES = [
         "quit_time",
         "span",
         "Two years smoke-free",
-        left="(?<![FOR])",
+        left="(?<![FOR VERB rate])",
         right="[AUXILIARY WORD SINCE HIS SUBJECT]{0,4} quit (?![^BREAK]* [ago date])(?<!QUIT)",
     ),
     Rule(
@@ -169,23 +170,17 @@ RULES = [
     ),
     Rule(
         "period",
-        "[age count] [TO UNTIL DASH AND quit] [age count]",
-        "Smoked from age 18 to 40",
-        left="[FROM] | (?=age)",
-    ),
-    Rule(
-        "period",
         "date [TO UNTIL DASH AND] date",
         "Smoked from 1970 to 1990",
-        left="[SMOKED FORMER AMOUNT] [^BREAK COLON]* | FROM | heading COLON",
+        left="[SMOKED FORMER AMOUNT] [^BREAK COLON]* | FROM | NOW SMOKER | heading COLON",
     ),
     Rule(
         "duration",
         "span",
         "Smoked 1 ppd for 20 years",
-        left="([rate VERB SMOKER TOBACCO] [MANNER FORMER MENTION CLOSE COMMA OPEN IN SEPARATOR BREAK USE OF]* | rate [^quit quit_time]* ([HAS DOES] [BUT WORD]{0,2} | A USE OF)) FOR?",
+        left="([rate VERB SMOKER TOBACCO] ([MANNER FORMER MENTION CLOSE COMMA OPEN SEPARATOR BREAK USE OF AND SEMICOLON FIELD NOW] | OF WORD)* | rate [^quit quit_time]* ([HAS DOES] [BUT WORD]{0,2} | A USE OF)) (FOR A?)?",
         right="(?!OF WORD | HISTORY OF [^MENTION rate])",
     ),
-    Rule("duration", "span", "A 20-year history of smoking", right="HISTORY? OF? [MENTION rate]"),
+    Rule("duration", "span", "A 20-year history of smoking", right="HISTORY? [OF IN]? [MENTION rate]"),
     Rule("duration", "span", "Quit 1 ppd after 20 years", left="[quit quit_time] [MENTION rate AND COMMA]* AFTER"),
 ]

@@ -21,7 +21,7 @@ RULES = [
     ),
     Rule("other_sense", "SMOKE", "No thrombus or smoke on echo", right="IN WORD? FIRE"),
     Rule("other_sense", "PRODUCT SMOKE", "Keeps smelling cigarette smoke", left="FIRE OF?"),
-    Rule("other_sense", "SMOKER", "Burned on a barbecue smoker", left="FIRE"),
+    Rule("other_sense", "SMOKER | [WAS IS]? SMOKING | STARTED TO SMOKE", "Burned on a barbecue smoker", left="FIRE"),
     Rule(
         "other_sense",
         "PACK [^MENTION]*",

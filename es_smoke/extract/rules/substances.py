@@ -13,6 +13,7 @@ RULES = [
         right="(?!COLON)",
     ),
     Rule("DRUG", "DRUG [SMOKER SMOKING SMOKE CIGARETTE] (?!COLON)", "Daily cannabis smoker"),
+    Rule("DRUG", "DRUG USE? COLON [^BREAK SEMICOLON PRODUCT COLON]* VERB [^BREAK SEMICOLON PRODUCT COLON]*", "THC: smokes 1 g a day", left="START (?<![SLASH])", right="END"),
     Rule(
         "DRUG",
         "DRUG ([USE COLON OPEN WHO HE DASH IS WITH MANNER]* [SMOKES SMOKING] | [^TOPIC BREAK AND BUT NEGATION]* SMOKED)",
@@ -51,6 +52,8 @@ RULES = [
     Rule("SMOKED", "(SMOKED | USED) A? PRODUCT+", "Used tobacco"),
     Rule("SMOKE", "SMOKE A? PRODUCT+", "Does smoke cigarettes"),
     Rule("TOBACCO", "USE OF? PRODUCT+ | PRODUCT+ USE", "Use of tobacco"),
+    Rule("SMOKES", "BUT NOT [PRODUCT SMOKING]", "Gave up alcohol but not cigarettes", left="QUIT OTHER_HABIT+ COMMA?"),
+    Rule("OTHER", "NO_LONGER [USES]? OTHER_HABIT", "No longer drinks, still smokes", right="(?![AND OR] VERB)"),
     Rule(
         "OTHER",
         "ENDING [USE HIS]* OTHER_HABIT [^TOPIC CLAUSE_END JOIN]*",

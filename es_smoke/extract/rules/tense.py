@@ -5,6 +5,7 @@ from es_smoke.extract.grammar import Rule
 BEFORE_NOUN = "[DEPENDENCE IN A MANNER AMOUNT JOIN OTHER OF AUXILIARY HISTORY duration PRODUCT DASH]"
 
 RULES = [
+    Rule("former", "NOW? SMOKER", "Current smoker 1970 - 1999", left="(?<![FORMER])", right="[SEPARATOR OPEN FROM]* period"),
     Rule("history", "[NOW FORMER] OR [NOW FORMER] MENTION", "Current or former smoker"),
     Rule("former", "USED_TO [IS A MANNER OTHER AND ADMITS USE HAS]* [MENTION AMOUNT]", "Used to smoke"),
     Rule("history", "FORMER HISTORY", "Past history of smoking", right="[^CLAUSE_END]{3,} MENTION"),
@@ -23,13 +24,13 @@ RULES = [
         left="(SMOKED | DID SMOKE | [WAS HAD] BEEN? A MANNER? SMOKER) [^BREAK SINCE STARTED FROM]{0,5} FROM?",
     ),
     Rule(
-        "former", "FROM | COLON", "Smoked from 1970 to 1990", left="[SMOKED heading] [AMOUNT MANNER]*", right="period"
+        "former", "FROM | COLON | IN", "Smoked from 1970 to 1990", left="[SMOKED heading] [AMOUNT MANNER FOR duration COMMA]*", right="period"
     ),
     Rule(
         "now",
         "[NOW STILL]",
         "Currently smokes",
-        right="[A MANNER TO AUXILIARY SUBJECT IN JOIN OTHER DEPENDENCE OF HISTORY ADMITS count cutting_down]{0,5} [MENTION rate]",
+        right="[A MANNER TO AUXILIARY SUBJECT IN JOIN OTHER DEPENDENCE OF HISTORY ADMITS WITH count cutting_down]{0,5} [MENTION rate]",
     ),
     Rule(
         "now",
@@ -46,7 +47,8 @@ RULES = [
     Rule("smokes", "HAS SMOKED", "Has smoked for 30 years", right="[AMOUNT MANNER]* FOR? duration | rate"),
     Rule("has_smoked", "EVER [SMOKER SMOKED]", "Ever smoker", left="(?<!A)"),
     Rule("smoked_for", "SMOKED | DID SMOKE", "Smoked for 20 years", right="[^BREAK]* (span | duration | FOR)"),
-    Rule("has_smoked", "[HAS HAD] SMOKED | DID SMOKE | STARTED SMOKING", "Has smoked"),
+    Rule("smokes", "STARTED [SMOKING TO SMOKE]+", "Started smoking two weeks ago", right="RECENT | ago"),
+    Rule("has_smoked", "[HAS HAD] [MANNER]? SMOKED | DID SMOKE | STARTED SMOKING", "Has smoked"),
     Rule("smoked", "SMOKED", "She smoked 10 a day"),
     Rule(
         "history",
@@ -63,8 +65,12 @@ RULES = [
         "uses",
         "[SMOKING PRODUCT]",
         "Admits to smoking",
-        left="[ADMITS SAYS YES PLUS HIS HAS MANNER count FEW RISK_FACTOR SOCIAL_HISTORY] [^CLAUSE_END]*",
+        left="[ADMITS INTEND SAYS YES PLUS HIS HAS MANNER count FEW RISK_FACTOR SOCIAL_HISTORY] [^CLAUSE_END]*",
     ),
+    Rule("uses", "SMOKING", "Smoking in bed", left="START | [COMMA BREAK]", right="IN | [count MANNER]"),
+    Rule("uses", "PRODUCT", "A pack of cigarettes lasts him a week", left="[PACK WEIGHT cutting_down] [OF IN YOU]*"),
+    Rule("aid", "NICOTINE count", "Nicotine 14 mg"),
+    Rule("uses", "CIGAR", "Shisha at the lounge", left="(?<![WORD FOR A])"),
     Rule("uses", "TO SMOKE | FOR A [CIGARETTE SMOKE] | MENTION [PLUS MANNER]", "Went outside to smoke"),
     Rule(
         "listed",
