@@ -69,7 +69,7 @@ class Table:
             elif row == self.header or all(map(_is_blank, row)):
                 continue
             elif len(row) < self._named_width or not all(map(_is_blank, row[len(self.header) :])):
-                reason = f"it has {len(row)} cells and the header has {len(self.header)}."
+                reason = f"it has {len(row)} cell{'s' * (len(row) > 1)} and the header has {len(self.header)}."
                 yield Unreadable(number, f"{reason} Put quotes around text with a separator or line break.", self._unit)
             else:
                 kept[number] = row

@@ -1,6 +1,7 @@
 """One cell's value, whatever type the file gave it."""
 
 import math
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from numbers import Number
@@ -13,12 +14,13 @@ from es_smoke.formats.decoding import decode
 from es_smoke.records import MAX_NOTE_CHARACTERS, Label
 
 BLANKS = frozenset({"", "NULL", "null", "Null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "None", "<NA>", "\\N"})
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
 _LABELS: dict[str | None, Label] = {label.value: label for label in Label}
 TOO_LONG = f"the note is longer than the limit of {MAX_NOTE_CHARACTERS:,} characters."
 
 
 def as_name(value: object) -> str | None:
-    """An id or other short value as a string, or None for the ways in which exports write a blank."""
+    """A short value as a string, or None for the ways in which exports write a blank."""
     if value is None:
         return None
     name = value.strip() if isinstance(value, str) else _spelled(value)
@@ -35,16 +37,23 @@ def _spelled(value: object) -> str:
     return str(value)
 
 
-def as_names(values: Sequence[Any]) -> Sequence[str | None]:
-    """`as_name` of each, quickly where the whole column is of one plain kind."""
+def as_id(value: object) -> str | None:
+    name = as_name(value)
+    if name and "E+" in name and _ROUNDED.fullmatch(name):  # it would merge different patients
+        raise InputError("a spreadsheet has rounded the id to a form like 1.23E+11. Export it again, with ids as text.")
+    return name[:-2] if name and name.endswith(".0") and name[:-2].isdigit() else name
+
+
+def as_ids(values: Sequence[Any]) -> Sequence[str | None]:
+    """`as_id` of each, quickly where the whole column is of one plain kind."""
     kinds = set(map(type, values))
     if kinds == {NoneType}:
         return values
     if kinds in ({str}, {int}):
         names = list(map(str.strip if kinds == {str} else str, values))
-        if BLANKS.isdisjoint(names):
+        if BLANKS.isdisjoint(names) and ".0 " not in (joined := " ".join(names) + " ") and "E+" not in joined:
             return names
-    return list(map(as_name, values))
+    return list(map(as_id, values))
 
 
 def as_text(value: object) -> str:

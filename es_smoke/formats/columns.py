@@ -49,6 +49,7 @@ class Columns:
         }
         self._names.update({field: [plain(name)] for field, name in self._chosen.items()})
         self._required = required
+        self.any_chosen = bool(self._chosen)
 
     def find(self, header: Sequence[object]) -> dict[str, int]:
         """The position of each field that the header has."""
@@ -68,14 +69,14 @@ class Columns:
                 raise InputError(f"no column is named {name!r}. Check {_option(field)}.")
         for field in self._required:
             if field not in found:
-                raise InputError(f"no {field} column was found. {self.advice(field)}")
+                raise InputError(f"no {field} column was found. {self._advice(field)}")
         names = list(map(plain, header))
         for field, at in found.items():
             if names.count(names[at]) > 1:
                 raise InputError(f"two columns have the name of the {field} column. Rename one.")
         return found
 
-    def advice(self, field: str) -> str:
+    def _advice(self, field: str) -> str:
         if "text" not in self._names:
             return "Give a file of results, as `es-smoke classify` writes."
         return f"Head it {field!r}, or name it with {_option(field)}."

@@ -12,7 +12,9 @@ from es_smoke.formats.cells import as_name
 DateOrder = Literal["day-first", "month-first"]
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?) ?[-/. ] ?(\d\d?) ?[-/. ] ?(?:\d{4}|\d\d)(?!\d)")
-_TIME = re.compile(r"(?:[ T:,]+|^)(?:at )?\d\d?:\d\d.*")
+_TIME = re.compile(
+    r"(?:[ T:,]+(?:at )?\d\d?:\d\d|(?<=\d) \d\d\.\d\d\.\d\d)[:.\d]*(?: ?[AaPp][Mm])?(?: ?[A-Z]+\b)?(?: ?[+-][\d:]+)?"
+)
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _SPREADSHEET_DAY_ZERO = datetime.date(1899, 12, 30)
 _UNIX_DAY_ZERO = datetime.date(1970, 1, 1)
@@ -29,7 +31,7 @@ def parse_date(value: object, order: DateOrder | None = None) -> datetime.date |
     if (text := as_name(value)) is None:
         return None
     with suppress(ValueError):
-        if text[4:5] == "-":
+        if text[4:5] == "-" and not text[10:11].isdigit():
             return datetime.date.fromisoformat(text[:10])
     try:
         return _from_number(text) if _NUMBER.fullmatch(text) else _from_words(_TIME.sub("", text[:60]), order)

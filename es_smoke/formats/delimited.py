@@ -5,15 +5,18 @@ but slow to import and silent about a lost quote, reads the clean blocks of a la
 """
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
 from es_smoke.formats.batch import HEADER_WITHIN_ROWS, Batch, Piece, Table, header_position
 from es_smoke.formats.columns import Columns
-from es_smoke.formats.decoding import MAX_RECORD_BYTES, utf8_blocks
+from es_smoke.formats.decoding import BLOCK_BYTES, MAX_RECORD_BYTES, utf8_blocks
 
-SMALL_FILE_BLOCKS = 4
+_SMALL_FILE_BLOCKS = 4
+_MOST_RETRIES = 20
+_MOST_LINES_REREAD = 1000
 _SEPARATORS = ",\t;|"
 _LOST_QUOTE = 'a quote is not closed, or has text after it. Inside a quoted cell, write a quote as "".'
 
@@ -24,7 +27,7 @@ def read(file: IO[bytes], columns: Columns) -> Iterator[Piece]:
     head = next(blocks, b"")
     if not head.strip():
         return
-    separator, header = find_header(head, columns)
+    separator, header = _find_header(head, columns)
     padded = len(header) > 1 and all(name.startswith(" ") for name in header[1:] if name)
     parser = _Parser(blocks, separator, padded)
     rows = parser.rows(head)
@@ -34,7 +37,17 @@ def read(file: IO[bytes], columns: Columns) -> Iterator[Piece]:
     yield from _body(parser, table, len(rows) + 1)
 
 
-def find_header(head: bytes, columns: Columns) -> tuple[str, list[str]]:
+def is_table(head: bytes, columns: Columns) -> bool:
+    """Whether a file with no telling extension is a table of notes, and not a note with a table in it."""
+    header = _find_header(head, columns)[1]
+    has_text, fields = columns.fit(header)
+    if not has_text or columns.any_chosen:
+        return has_text
+    on_top = head.lstrip(b'" \r\n').startswith(header[0].strip().encode())
+    return fields >= (2 if on_top or "id" in columns.find(header) else 3)
+
+
+def _find_header(head: bytes, columns: Columns) -> tuple[str, list[str]]:
     """The separator and the line that together look most like a header."""
     lines = head[:100_000].decode(errors="replace").splitlines()[:HEADER_WITHIN_ROWS] or [""]
     candidates = (
@@ -44,26 +57,26 @@ def find_header(head: bytes, columns: Columns) -> tuple[str, list[str]]:
 
 
 class _Parser:
+    """The csv module, made to go on after a broken row."""
+
     def __init__(self, blocks: Iterator[bytes], separator: str, padded: bool) -> None:
         self.blocks = blocks
         self.separator = separator
         self.padded = padded
         self._lines: deque[bytes] = deque()
+        self._taken: list[bytes] = []  # by the row being read
+        self._ran_on = False
         self._undecodable = False
+        edge = re.escape(separator.encode())
+        self._quoted_cell = re.compile(rb'((?:^|%b) *"(?:[^"]++|"")*+(?:"|\Z)) *' % edge)
 
     def rows(self, block: bytes) -> list[list[str] | str]:
         """The rows that start in the block, or for each broken one the reason. The last may run on into others."""
         self._lines.extend(block.splitlines(keepends=True))
-        reader = csv.reader(self._feed(), delimiter=self.separator, skipinitialspace=self.padded, strict=True)
-        rows: list[list[str] | str] = []
-        last_line = len(self._lines)
-        while reader.line_num < last_line:
-            self._undecodable = False
-            try:
-                row = next(reader)
-                rows.append("it is not in the same encoding as the rows above." if self._undecodable else row)
-            except csv.Error:
-                rows.append(_LOST_QUOTE)
+        self._ran_on = False
+        rows = []
+        while self._lines and not self._ran_on:
+            rows.append(self._row())
         return rows
 
     def unread(self) -> bytes:
@@ -72,9 +85,29 @@ class _Parser:
         self._lines.clear()
         return rest
 
+    def _row(self) -> list[str] | str:
+        for _ in range(_MOST_RETRIES):
+            self._taken, self._undecodable = [], False
+            try:
+                row = next(
+                    csv.reader(self._feed(), delimiter=self.separator, skipinitialspace=self.padded, strict=True)
+                )
+                return "it is not in the same encoding as the rows above." if self._undecodable else row
+            except csv.Error:
+                taken = b"".join(self._taken)
+                trimmed = self._quoted_cell.sub(rb"\1", taken)  # spaces after a closing quote
+                if trimmed == taken:
+                    break
+                self._lines.extendleft(reversed(trimmed.splitlines(keepends=True)))
+                self._taken = []
+        if len(self._taken) > _MOST_LINES_REREAD:
+            return f"{_LOST_QUOTE} The next {len(self._taken) - 1:,} lines were lost with it."
+        self._lines.extendleft(reversed(self._taken[1:]))  # an open quote swallows the rows below
+        return _LOST_QUOTE
+
     def _feed(self) -> Iterator[str]:
         while self._lines or self._refill():
-            line = self._lines.popleft()
+            self._taken.append(line := self._lines.popleft())
             try:
                 yield line.decode()
             except UnicodeDecodeError:
@@ -82,6 +115,7 @@ class _Parser:
                 yield line.decode(errors="replace")
 
     def _refill(self) -> bool:
+        self._ran_on = True
         self._lines.extend(next(self.blocks, b"").splitlines(keepends=True))
         return bool(self._lines)
 
@@ -89,9 +123,9 @@ class _Parser:
 def _body(parser: _Parser, table: Table, first: int) -> Iterator[Piece]:
     rest = parser.unread()
     blocks_read = 1
-    while block := rest + next(parser.blocks, b""):
+    while block := rest + (next(parser.blocks, b"") if len(rest) < BLOCK_BYTES else b""):
         blocks_read += 1
-        quick = blocks_read > SMALL_FILE_BLOCKS and not parser.padded
+        quick = blocks_read > _SMALL_FILE_BLOCKS and not parser.padded
         end = _end_of_clean_rows(block, parser.separator) if quick else 0
         if end and (cells := _arrow_cells(memoryview(block)[:end], parser.separator, table)):
             count, rest = len(next(iter(cells.values()))), block[end:]

@@ -9,7 +9,7 @@ from typing import Any
 
 from es_smoke.errors import InputError
 from es_smoke.formats.batch import Batch
-from es_smoke.formats.cells import as_label, as_name, as_names, as_text
+from es_smoke.formats.cells import as_id, as_ids, as_label, as_text
 from es_smoke.formats.columns import Columns, ReadOptions, note_columns
 from es_smoke.formats.reading import FileReading, OnError, OnNotice
 from es_smoke.formats.sheet import unguarded
@@ -47,7 +47,8 @@ def _runs_of_notes(
         else:
             reading = FileReading(source, options, on_error)
             yield from _labelled_notes(reading, columns) if labelled else _notes(reading, columns)
-            reading.tell(on_notice)
+            if on_notice:
+                reading.tell(on_notice)
 
 
 def _small_note(source: Source) -> str | None:
@@ -69,7 +70,7 @@ def _clean_notes(reading: FileReading, batch: Batch) -> list[Note] | None:
     if set(map(type, texts)) != {str} or max(map(len, texts)) > MAX_NOTE_CHARACTERS:
         return None
     try:
-        ids, patients = as_names(batch.column("id")), as_names(batch.column("patient_id"))
+        ids, patients = as_ids(batch.column("id")), as_ids(batch.column("patient_id"))
         dates = list(map(reading.dates.__getitem__, batch.column("date")))
     except (InputError, TypeError):
         return None
@@ -79,8 +80,8 @@ def _clean_notes(reading: FileReading, batch: Batch) -> list[Note] | None:
 
 
 def _note(reading: FileReading, batch: Batch, row: int, text: Any, name: Any, patient: Any, date: Any) -> Note:
-    note_id = as_name(name) or _place(reading.source, batch, row)
-    return Note(as_text(text), note_id, as_name(patient), reading.date(date))
+    note_id = as_id(name) or _place(reading.source, batch, row)
+    return Note(as_text(text), note_id, as_id(patient), reading.date(date))
 
 
 def _labelled_notes(reading: FileReading, columns: Columns) -> Iterator[list[Note]]:

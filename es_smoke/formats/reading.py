@@ -1,15 +1,16 @@
 """What reading notes and reading results share: going through files, and saying where a fault is."""
 
+import datetime
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from es_smoke.errors import InputError
 from es_smoke.formats.batch import Batch, PassedOver, Unreadable
 from es_smoke.formats.columns import Columns, ReadOptions
 from es_smoke.formats.dates import AmbiguousDateError, DateColumn
 from es_smoke.formats.sources import Source, read_source
-from es_smoke.formats.text import NOT_TEXT
+from es_smoke.formats.text import NotANoteError
 
 T = TypeVar("T")
 OnError = Callable[[InputError], None]
@@ -25,6 +26,7 @@ class FileReading:
         self.source = source
         self.dates = DateColumn(options.date_order)
         self.passed_over: Counter[str] = Counter()
+        self._is_empty = True
         self._format = options.format
         self._on_error = on_error
 
@@ -52,21 +54,23 @@ class FileReading:
                 self.report(self.error(str(error), batch.unit, row))
         return built
 
-    def date(self, value: Any) -> Any:
+    def date(self, value: object) -> datetime.date | None:
         return self.dates[str(value) if isinstance(value, list | dict) else value]
 
     def error(self, reason: str, unit: str = "", row: int = 0) -> InputError:
         return InputError(f"{self.source.path}{f', {unit} {row}' if unit else ''}: {reason}")
 
     def report(self, error: InputError) -> None:
+        self._is_empty = False
         if self._on_error is None:
             raise error from None
         self._on_error(error)
 
-    def tell(self, on_notice: OnNotice | None) -> None:
+    def tell(self, on_notice: OnNotice) -> None:
         for what, count in self.passed_over.items():
-            if on_notice:
-                on_notice(f"{self.source.path}: passed over {what}: {count:,}.")
+            on_notice(f"{self.source.path}: passed over {what}: {count:,}.")
+        if self._is_empty and not self.passed_over:
+            on_notice(f"{self.source.path}: it is empty.")
 
     def _batches(self, columns: Columns) -> Iterator[Batch]:
         pieces = read_source(self.source, columns, self._format)
@@ -74,7 +78,7 @@ class FileReading:
             try:
                 piece = next(pieces, None)
             except InputError as error:
-                if self.source.in_folder or str(error) == NOT_TEXT:
+                if self.source.in_folder or isinstance(error, NotANoteError):
                     return self.report(self.error(str(error)))
                 raise self.error(str(error)) from None
             match piece:
@@ -85,4 +89,5 @@ class FileReading:
                 case PassedOver(what):
                     self.passed_over[what] += 1
                 case Batch(rows) if rows:
+                    self._is_empty = False
                     yield piece

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from es_smoke.errors import InputError
-from es_smoke.formats.cells import BLANKS, as_amount, as_label, as_name
+from es_smoke.formats.cells import BLANKS, as_amount, as_id, as_label, as_name
 from es_smoke.formats.columns import NOTE_NAMES, Columns, ReadOptions
 from es_smoke.formats.reading import FileReading, OnError
 from es_smoke.formats.sheet import unguarded
@@ -34,7 +34,7 @@ def read_results(paths: Iterable[Path], options: ReadOptions, *, on_error: OnErr
 
 def _result(reading: FileReading, row: int, *cells: Any) -> Result:
     label, name, patient, date, pack_years, years_since_quit, detail, review = cells
-    label, name, patient = as_label(label), as_name(name), as_name(patient)
+    label, name, patient = as_label(label), as_id(name), as_id(patient)
     if label is None or name is None:
         raise InputError("it has no label or no id. Give a file of results, as `es-smoke classify` writes.")
     return Result(

@@ -18,7 +18,7 @@ from es_smoke.errors import InputError
 from es_smoke.formats import delimited, excel, i2b2, json_lines, parquet, text
 from es_smoke.formats.batch import Piece
 from es_smoke.formats.columns import Columns
-from es_smoke.formats.decoding import MAX_RECORD_BYTES, utf8_blocks
+from es_smoke.formats.decoding import MAX_RECORD_BYTES, decode, utf8_blocks
 
 STANDARD_INPUT = Path("-")
 
@@ -59,6 +59,9 @@ class Source(Struct, gc=False):
     error: str | None = None
 
 
+_STDIN = Source("standard input", "stdin")
+
+
 def find_sources(paths: Sequence[Path]) -> Iterator[Source]:
     """Each file, with a folder's files in order of name."""
     named = [path for path in paths if path != STANDARD_INPUT]
@@ -68,9 +71,9 @@ def find_sources(paths: Sequence[Path]) -> Iterator[Source]:
     folders = [Path(os.path.abspath(path if path.is_dir() else path.parent)).parts for path in named]
     shared = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*folders, strict=False))))
     for path in paths:
-        name = "/".join(Path(os.path.abspath(path)).parts[shared:])
+        name = _legible("/".join(Path(os.path.abspath(path)).parts[shared:]))
         if path == STANDARD_INPUT:
-            yield Source("standard input", "stdin")
+            yield _STDIN
         elif path.is_dir():
             yield from _walk(str(path), name and f"{name}/", frozenset())
         else:
@@ -83,11 +86,12 @@ def read_source(source: Source, columns: Columns, chosen_format: str | None) -> 
         raise InputError(source.error)
     try:
         with ExitStack() as stack:
-            is_stdin = (source.path, source.name) == ("standard input", "stdin")
-            file = sys.stdin.buffer if is_stdin else stack.enter_context(open(source.path, "rb"))
+            file = sys.stdin.buffer if source is _STDIN else stack.enter_context(open(source.path, "rb"))
             head, file = _peek(file)
             if head.startswith(b"\x1f\x8b"):
                 head, file = _peek(gzip.GzipFile(fileobj=file))  # type: ignore[arg-type]
+            if source is _STDIN and not head:
+                return
             format_name = chosen_format or _format(source, head, columns)
             if format_name in ("xlsx", "parquet") and not file.seekable():
                 file = _in_memory(file)
@@ -121,12 +125,18 @@ def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[Source]:
     for name in sorted(names):
         if name.startswith((".", "~$")) or name.lower() in _CLUTTER:
             continue
+        path, below = inside + name, prefix + _legible(name)
         if name not in others:
-            yield Source(inside + name, prefix + name, True)
-        elif os.path.isdir(inside + name):
-            yield from _walk(inside + name, f"{prefix}{name}/", above | {real})
+            yield Source(path, below, True)
+        elif os.path.isdir(path):
+            yield from _walk(path, f"{below}/", above | {real})
         else:
-            yield Source(inside + name, prefix + name, True, "it is a broken link, or not an ordinary file.")
+            yield Source(path, below, True, "it is a broken link, or not an ordinary file.")
+
+
+def _legible(name: str) -> str:
+    """A file's name may be in any encoding."""
+    return name if name.isascii() else decode(os.fsencode(name))
 
 
 def _format(source: Source, head: bytes, columns: Columns) -> str:
@@ -143,7 +153,7 @@ def _format(source: Source, head: bytes, columns: Columns) -> str:
     for name, signature in _SIGNATURES.items():
         if re.match(signature, head):
             return name
-    return "csv" if columns.fit(delimited.find_header(head, columns)[1]) >= (True, 2) else "text"
+    return "csv" if delimited.is_table(head, columns) else "text"
 
 
 class _Replay(io.RawIOBase):

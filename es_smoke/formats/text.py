@@ -12,14 +12,17 @@ from es_smoke.formats.cells import TOO_LONG
 from es_smoke.formats.columns import Columns
 from es_smoke.formats.decoding import MAX_RECORD_BYTES, decode
 
-NOT_TEXT = "it is not plain text (a PDF, Word or RTF file, perhaps). Save it as UTF-8 text."
-
+_NOT_TEXT = "it is not plain text (a PDF, Word or RTF file, perhaps). Save it as UTF-8 text."
 _SMALL_BYTES = 1 << 16
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _OTHER_FORMATS = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
 _BLOCK_TAGS = frozenset(
     {"p", "div", "br", "li", "tr", "table", "pre", "dt", "section", *(f"h{n}" for n in range(1, 7))}
 )
+
+
+class NotANoteError(InputError):
+    """The file is one note that cannot be read, so the files beside it still can be."""
 
 
 def read(file: IO[bytes], columns: Columns) -> Iterator[Piece]:
@@ -46,10 +49,10 @@ def read_small_file(path: str) -> str | None:
 def plain_text(data: bytes, charset: str | None = None) -> str:
     """Refuses what would decode to noise, and so pass for a note that says nothing of smoking."""
     if data.startswith(_OTHER_FORMATS):
-        raise InputError(NOT_TEXT)
+        raise NotANoteError(_NOT_TEXT)
     text = data.decode(charset).removeprefix("\ufeff") if charset else decode(data)
     if "\0" in text and text.rstrip("\0").count("\0") > 1 + len(text) // 500:
-        raise InputError(NOT_TEXT)
+        raise NotANoteError(_NOT_TEXT)
     return text
 
 
@@ -77,5 +80,5 @@ def html_text(html: str) -> str:
 def _whole(file: IO[bytes]) -> str:
     data = file.read(MAX_RECORD_BYTES + 1)
     if len(data) > MAX_RECORD_BYTES:
-        raise InputError(TOO_LONG)
+        raise NotANoteError(TOO_LONG)
     return plain_text(data)

@@ -1,0 +1,117 @@
+import csv
+import datetime
+import json
+import os
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pyarrow.parquet
+import pytest
+from fhir.resources.R4B.observation import Observation
+from msgspec.structs import replace
+
+from es_smoke.errors import InputError, UsageError
+from es_smoke.formats import ReadOptions, refuse_overwrite
+from es_smoke.formats.results import read_results
+from es_smoke.formats.writing import WRITERS, format_of, write_rows
+from es_smoke.records import Evidence, Label, Result
+
+DAY = datetime.date(2024, 3, 5)
+EVIDENCE = [Evidence('=1+1 {"smokes"}\n', 0, 16, Label.CURRENT_SMOKER)]
+RESULTS = [
+    Result("-01", "0041", DAY, Label.CURRENT_SMOKER, EVIDENCE, {Label.CURRENT_SMOKER: 1.0}, 30.5, 0.5, "quit", "odd"),
+    Result('a&"b"', None, None, Label.UNKNOWN),
+]
+
+
+def written(name, results=RESULTS):
+    path = Path(name)
+    write_rows(results, Result, path, WRITERS[format_of(path, WRITERS)])
+    return path
+
+
+def observations(*results):
+    return [json.loads(line) for line in written("out.ndjson", results).read_text().splitlines()]
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.parquet", "a.CSV.gz"])
+def test_results_come_back_from_a_private_file(name):
+    path = written(name)
+    assert list(read_results([path], ReadOptions())) == [replace(r, evidence=[], votes={}) for r in RESULTS]
+    assert os.name == "nt" or path.stat().st_mode & 0o077 == 0
+
+
+def test_json_lines_and_parquet_hold_the_evidence_and_a_version():
+    line = json.loads(written("a.jsonl").read_text().splitlines()[0])
+    row = pyarrow.parquet.read_table(written("a.parquet")).to_pylist(maps_as_pydicts="strict")[0]
+    assert row == line | {"date": DAY}
+    assert (line["format"], line["evidence"][0]["text"]) == (1, EVIDENCE[0].text)
+
+
+def test_a_later_format_is_refused(save):
+    with pytest.raises(InputError, match="Upgrade"):
+        list(read_results([save("a.jsonl", '{"id": "1", "label": "SMOKER", "format": 2}')], ReadOptions()))
+
+
+def test_csv_holds_no_formula():
+    with written("a.csv").open(newline="") as file:
+        row = next(csv.DictReader(file))
+    assert (row["id"], row["evidence"]) == ("'-01", f"'{EVIDENCE[0].text}")
+
+
+def test_i2b2():
+    records = ElementTree.parse(written("a.xml")).getroot()
+    assert [(r.get("ID"), r.find("SMOKING").get("STATUS")) for r in records] == [(r.id, r.label) for r in RESULTS]
+
+
+@pytest.mark.parametrize(
+    ("label", "detail", "code"),
+    [
+        (Label.CURRENT_SMOKER, None, "77176002"),
+        (Label.CURRENT_SMOKER, "daily", "449868002"),
+        (Label.CURRENT_SMOKER, "occasional", "428041000124106"),
+        (Label.CURRENT_SMOKER, "quit", "8517006"),
+        (Label.PAST_SMOKER, "daily", "8517006"),
+        (Label.SMOKER, "daily", "77176002"),
+        (Label.NON_SMOKER, None, "8392000"),
+        (Label.NON_SMOKER, "never", "266919005"),
+    ],
+)
+def test_observations_have_what_the_profile_requires(label, detail, code):
+    (resource,) = observations(Result("n1", "p1", DAY, label, detail=detail))
+    Observation.model_validate(resource)
+    assert (resource["status"], resource["effectiveDateTime"]) == ("final", "2024-03-05")
+    assert resource["category"][0]["coding"][0]["code"] == "social-history"
+    assert resource["code"]["coding"][0]["code"] == "72166-2"
+    assert resource["subject"] == {"reference": "Patient/p1"}
+    assert resource["valueCodeableConcept"]["coding"][0]["code"] == code
+    assert resource["valueCodeableConcept"]["text"] == label
+
+
+def test_pack_years_are_a_second_observation_and_silence_is_none():
+    status, amount = observations(replace(RESULTS[0], patient_id="MRN 41"), RESULTS[1])
+    quantity = Observation.model_validate(amount).valueQuantity
+    assert (amount["code"]["coding"][0]["code"], quantity.value, quantity.code) == ("401201003", 30.5, "{pack-years}")
+    assert amount["subject"]["identifier"] == {"value": "MRN 41"}
+    assert status["id"] != amount["id"]
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.parquet", "a.xml", "a.ndjson"])
+def test_a_run_that_dies_leaves_the_earlier_file(save, name):
+    def dying():
+        yield from RESULTS[:1] * 1200
+        raise KeyboardInterrupt
+
+    path = save(name, "earlier")
+    with pytest.raises(KeyboardInterrupt):
+        written(name, dying())
+    assert (path.read_text(), os.listdir()) == ("earlier", [name])
+
+
+def test_output_is_never_an_input(save):
+    notes = save("in/notes.csv", "text\n")
+    os.link(notes, "other-name.csv")
+    for output, given in [("in/../in/notes.csv", notes), ("other-name.csv", notes), ("in/new.csv", Path("in"))]:
+        with pytest.raises(UsageError, match="somewhere else"):
+            refuse_overwrite(Path(output), [given])
+    refuse_overwrite(Path("in/new.csv"), [notes])
