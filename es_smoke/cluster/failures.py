@@ -1,0 +1,87 @@
+"""What went wrong with a request, in words of our own: a server's reasons can quote the notes that it was sent."""
+
+import re
+from typing import Any
+
+import msgspec
+from elastic_transport import ConnectionTimeout, TlsError, TransportError
+
+from es_smoke.errors import EngineError
+
+BUSY = frozenset({429, 502, 503, 504})
+
+_ADVICE = {
+    "index_not_found_exception": "The index does not exist, or has been deleted.",
+    "index_closed_exception": "Open the index.",
+    "cluster_block_exception": "The index is blocked, as it is when the cluster's disks are full.",
+    "parsing_exception": "Check the query.",
+    "x_content_parse_exception": "Check the query.",
+    "query_shard_exception": "Check the query.",
+    "search_context_missing_exception": "The scroll expired, or its node restarted.",
+}
+
+
+class RequestError(EngineError):
+    """`status` is None where no reply came, and `kind` is the server's name for the error."""
+
+    def __init__(self, message: str, status: int | None = None, kind: str = "", *, transient: bool = False) -> None:
+        super().__init__(message)
+        self.status, self.kind, self.transient = status, kind, transient
+
+
+def refusal(doing: str, status: int, error: Any) -> RequestError:
+    """From the `error` of a reply, or of one item in it."""
+    error = error if isinstance(error, dict) else {}
+    cause = (error.get("root_cause") or [error])[0]
+    kind = re.sub(r"\W", "", str(cause.get("type", "")))
+    if status == 401:
+        advice = "Authentication failed: check ES_SMOKE_API_KEY, or ES_SMOKE_USERNAME and ES_SMOKE_PASSWORD."
+    elif status == 403 and kind not in _ADVICE:
+        granting = re.search(r"granted by the \w+ privileges \[([a-z_,]+)\]", str(error.get("reason")))
+        advice = f"This account lacks {_privilege(granting[1]) if granting else 'a privilege'}. See `es-smoke status`."
+    elif status in BUSY and kind not in _ADVICE:
+        advice = "The cluster is busy or unavailable. Try again later."
+    else:
+        advice = _ADVICE.get(kind, "See the cluster's log." if kind else "Check that the URL is the cluster's.")
+    message = f"Could not {doing} (HTTP {status}{kind and ', '}{kind}). {advice}"
+    return RequestError(message, status, kind, transient=status in BUSY)
+
+
+def error_in(body: bytes) -> Any:
+    try:
+        return msgspec.json.decode(body, type=dict[str, Any]).get("error")
+    except ValueError:  # a proxy's HTML page
+        return None
+
+
+def no_reply(doing: str, address: str, error: TransportError) -> RequestError:
+    text = str(error.message)
+    if isinstance(error, TlsError) and "EOF" not in text:
+        return RequestError(f"Could not connect securely to {address}. {_tls_advice(text)}")
+    if isinstance(error, ConnectionTimeout):
+        advice = "timed out. Check that it is running, or raise ES_SMOKE_TIMEOUT."
+    else:
+        advice = "could not be reached, or dropped the connection. Check that it is running, and check the URL."
+    return RequestError(f"Could not {doing}: the cluster at {address} {advice}", transient=True)
+
+
+def _privilege(granting: str) -> str:
+    """Of the privileges that would do, the one that the documented roles use."""
+    names = granting.split(",")
+    return f"the `{next((name for name in names if name in ('read', 'index')), names[0])}` privilege"
+
+
+def _tls_advice(text: str) -> str:
+    if "match" in text:
+        return "Its certificate is for another host name. Use a name that the certificate lists."
+    if "has expired" in text:
+        return "Its certificate has expired."
+    if "CERTIFICATE_VERIFY_FAILED" in text:
+        return "Its certificate is not trusted. Set ES_SMOKE_CA_CERTS to the PEM file of the authority that signed it."
+    if re.search("ALERT_.*(CERTIFICATE|UNKNOWN_CA)", text):
+        return "It wants a client certificate that it trusts. Check ES_SMOKE_CLIENT_CERT and ES_SMOKE_CLIENT_KEY."
+    if re.search(r"PEM|X509|encrypted", text):
+        return (
+            "ES_SMOKE_CA_CERTS, ES_SMOKE_CLIENT_CERT and ES_SMOKE_CLIENT_KEY must be matching, unencrypted PEM files."
+        )
+    return "The TLS handshake failed. Check that this port serves https://."
