@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from es_smoke.errors import InputError
-from es_smoke.formats.cells import BLANKS, as_amount, as_id, as_label, as_name
+from es_smoke.formats.cells import as_amount, as_id, as_label, as_name
 from es_smoke.formats.columns import NOTE_NAMES, Columns, ReadOptions
 from es_smoke.formats.reading import FileReading, OnError
 from es_smoke.formats.sheet import unguarded
@@ -17,7 +17,6 @@ from es_smoke.records import Detail, Result
 _FIELDS = ("label", "id", "patient_id", "date", "pack_years", "years_since_quit", "detail", "review", "format")
 _COLUMNS = Columns({field: NOTE_NAMES.get(field, field) for field in _FIELDS}, ["label", "id"], {})
 _DETAILS: dict[str | None, Detail] = {detail: detail for detail in get_args(Detail)}
-_KNOWN_FORMATS = BLANKS | {f"{FORMAT}", f"{FORMAT}.0"}
 
 
 def read_results(paths: Iterable[Path], options: ReadOptions, *, on_error: OnError | None = None) -> Iterator[Result]:
@@ -27,8 +26,8 @@ def read_results(paths: Iterable[Path], options: ReadOptions, *, on_error: OnErr
         for batch in reading.batches(_COLUMNS):
             if "label" not in batch.cells:
                 raise reading.error("it holds no results. Give a file that `es-smoke classify` wrote.")
-            if not _KNOWN_FORMATS.issuperset(map(str, batch.column("format"))):
-                raise reading.error("its format is not one that this release reads. Upgrade es-smoke.")
+            if any(cell.isdecimal() and float(cell) > FORMAT for cell in set(map(str, batch.column("format")))):
+                raise reading.error("a later release wrote it, in a newer format. Upgrade es-smoke.")
             yield from reading.each_row(batch, partial(_result, reading), *_FIELDS[:-1])
 
 
