@@ -7,9 +7,15 @@ import traceback
 
 import typer
 
+from es_smoke.cli.annotate import annotate
 from es_smoke.cli.classify import classify
+from es_smoke.cli.evaluate import evaluate
+from es_smoke.cli.explain import explain
 from es_smoke.cli.index import index
 from es_smoke.cli.patients import patients
+from es_smoke.cli.review import review
+from es_smoke.cli.rollback import rollback
+from es_smoke.cli.status import status
 from es_smoke.cli.terminal import say
 from es_smoke.errors import EsSmokeError, UsageError
 
@@ -22,7 +28,13 @@ app = typer.Typer(
 for command in (
     index,
     classify,
+    explain,
+    evaluate,
+    review,
+    annotate,
     patients,
+    status,
+    rollback,
 ):
     app.command()(command)
 

@@ -51,7 +51,7 @@ def write(cluster: Cluster, name: str, version: Version, mark: Mark) -> None:
     created = cluster.request(f"look up {name}", "GET", path(name))[name]
     _check_scoring(name, created, body["mappings"]["properties"]["terms"])
     _leave_aliases(cluster, name, created["aliases"])
-    bulk.write(cluster, name, _actions(version))
+    _fill(cluster, name, version)
     indices.refresh(cluster, name)
     cluster.request(f"merge the index {name}", "POST", path(name, "_forcemerge"), max_num_segments=1)
     cluster.request(f"seal the index {name}", "PUT", path(name, "_settings"), {"index.blocks.write": True})
@@ -89,15 +89,13 @@ def foreign(name: str) -> EngineError:
     return EngineError(f"{name} is not a training index that es-smoke made. Choose another name with --index.")
 
 
-def _actions(version: Version) -> list[bytes]:
-    envelope = _Envelope(version.manifest.format, Raw(msgspec.json.encode(version.manifest)))
-    return [
-        *(
-            bulk.action("create", str(ordinal), _Stored(rank_of(ordinal, example.label), example.terms, example))
-            for ordinal, example in enumerate(version.examples)
-        ),
-        bulk.action("create", "manifest", envelope),
-    ]
+def _fill(cluster: Cluster, name: str, version: Version) -> None:
+    with bulk.Writer(cluster, name) as writer:
+        for ordinal, example in enumerate(version.examples):
+            stored = _Stored(rank_of(ordinal, example.label), example.terms, example)
+            writer.add(bulk.action("create", str(ordinal), stored))
+        envelope = _Envelope(version.manifest.format, Raw(msgspec.json.encode(version.manifest)))
+        writer.add(bulk.action("create", "manifest", envelope))
 
 
 def _check_scoring(name: str, created: dict[str, Any], terms: dict[str, Any]) -> None:

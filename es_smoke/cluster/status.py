@@ -1,0 +1,45 @@
+"""The `status` job: what is live, and whether this account can work with it."""
+
+from contextlib import closing
+
+from msgspec import Struct
+
+from es_smoke.engines import open_store
+from es_smoke.errors import EngineError
+from es_smoke.records import Label
+from es_smoke.settings import Settings
+
+
+class Status(Struct):
+    version: str | None = None
+    method: str | None = None
+    model: str | None = None
+    counts: dict[Label, int] = {}
+    missing_privileges: dict[str, list[str]] | None = None  # by command; None where there is nobody to ask
+    problems: list[str] = []  # what stands in the way of `classify`, or of the `annotate` that was asked about
+
+
+def check(settings: Settings, notes: str | None = None, results: str | None = None) -> Status:
+    status = Status()
+    if settings.uses_cluster:
+        status.missing_privileges = _missing_privileges(settings, notes, results)
+    for command, missing in (status.missing_privileges or {}).items():
+        if missing and command != "index":
+            status.problems.append(f"For `{command}`, this account lacks the privileges {', '.join(missing)}.")
+    with closing(open_store(settings)) as store:
+        try:
+            engine = store.open()
+        except EngineError as error:
+            status.problems.append(str(error))
+            return status
+    status.version, status.method, status.model = engine.description, engine.manifest.method, engine.manifest.model
+    status.counts = {label: engine.manifest.counts.get(label, 0) for label in Label}
+    return status
+
+
+def _missing_privileges(settings: Settings, notes: str | None, results: str | None) -> dict[str, list[str]] | None:
+    from es_smoke.cluster import privileges  # the client is slow to load, and the built-in engine does without it
+    from es_smoke.cluster.connection import Cluster
+
+    with closing(Cluster(settings)) as cluster:
+        return privileges.missing(cluster, privileges.needs(settings.index, notes, results))
