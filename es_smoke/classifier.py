@@ -89,7 +89,7 @@ class Classifier:
         with ThreadPoolExecutor(1) as searcher, extraction(self._extractor, workers) as extract:
             while batch := first.popleft() if first else next(batches, None):
                 under_way.append((batch, searcher.submit(self._vote, extract(list(batch.mentioning.values())))))
-                if len(under_way) > 2 * workers:
+                if len(under_way) > 4 * workers:
                     batch, voted = under_way.popleft()
                     yield self._results(batch, voted.result())
             for batch, voted in under_way:

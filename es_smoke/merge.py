@@ -1,7 +1,7 @@
 """The labels of a note's statements → the note's label. Where they disagree, the more specific statement stands."""
 
 from collections.abc import Mapping, Sequence
-from enum import IntEnum
+from enum import IntEnum, auto
 from functools import lru_cache
 
 from es_smoke.extract.statement import Statement
@@ -13,17 +13,18 @@ from es_smoke.vote import Vote
 class Weight(IntEnum):
     """How specific a statement is, from least to most."""
 
-    SAYS_NOTHING_OF_THE_PATIENT = 0
-    IS_A_BARE_MENTION = 1
-    SAYS_THAT_IT_IS_NOT_KNOWN = 2
-    DOES_NOT_SAY_WHEN = 3
-    ONLY_IMPLIES_SMOKING = 4
-    DENIES_ONLY_THE_PRESENT = 5
-    DENIES_SMOKING = 6
-    DESCRIBES_A_SMOKER = 7
-    SAYS_THAT_IT_ENDED = 8
-    SAYS_WHEN = 9
-    CORRECTS_THE_RECORD = 10
+    SAYS_NOTHING_OF_THE_PATIENT = auto()
+    IS_A_BARE_MENTION = auto()
+    SAYS_THAT_IT_IS_NOT_KNOWN = auto()
+    DOES_NOT_SAY_WHEN = auto()
+    ONLY_IMPLIES_SMOKING = auto()
+    QUOTES_AN_EARLIER_RECORD = auto()
+    DENIES_ONLY_THE_PRESENT = auto()
+    DENIES_SMOKING = auto()
+    DESCRIBES_A_SMOKER = auto()
+    SAYS_THAT_IT_ENDED = auto()
+    SAYS_WHEN = auto()
+    CORRECTS_THE_RECORD = auto()
 
 
 _BARE = frozenset({"listed", "heading", "mentioned"})
@@ -51,7 +52,9 @@ def _weight(label: Label, terms: str) -> Weight:
 
 def weight(statement: Statement, label: Label) -> Weight:
     usual = _weight(label, statement.terms)
-    return Weight.CORRECTS_THE_RECORD if statement.corrects and usual >= Weight.DENIES_SMOKING else usual
+    if statement.authority > 0 and usual >= Weight.DOES_NOT_SAY_WHEN:
+        return Weight.CORRECTS_THE_RECORD
+    return min(usual, Weight.QUOTES_AN_EARLIER_RECORD) if statement.authority < 0 else usual
 
 
 def merge(statements: Sequence[Statement], votes: Mapping[str, Vote]) -> tuple[Statement, Label]:
@@ -60,7 +63,7 @@ def merge(statements: Sequence[Statement], votes: Mapping[str, Vote]) -> tuple[S
         return statements[0], votes[statements[0].terms].label
     decider = max(reversed(statements), key=lambda statement: weight(statement, votes[statement.terms].label))
     label = votes[decider.terms].label
-    if label is Label.NON_SMOKER and "never" not in decider.terms and not decider.corrects:
+    if label is Label.NON_SMOKER and "never" not in decider.terms and decider.authority <= 0:
         for statement in statements:
             if weight(statement, votes[statement.terms].label) is Weight.DOES_NOT_SAY_WHEN:
                 return decider, Label.PAST_SMOKER  # has smoked, and does not

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Sequence
 
 from es_smoke.extract import quantities
-from es_smoke.extract.grammar import Cue
+from es_smoke.extract.reading import Quantity
 from es_smoke.extract.lexicon import MONTHS, PHRASES
 from es_smoke.extract.quantities import Elapsed
 
@@ -13,7 +13,7 @@ MOST_PACK_YEARS = 300  # more than this is packs a year, or a slip of the pen
 _RECENT = frozenset(PHRASES["RECENT"])
 
 
-def pack_years(cues: Sequence[Cue], words: list[str]) -> float | None:
+def pack_years(cues: Sequence[Quantity], words: list[str]) -> float | None:
     """A stated figure, or else each rate times the time that goes with it."""
     rates: list[float | None] = []
     times: list[float | None] = []
@@ -34,7 +34,7 @@ def pack_years(cues: Sequence[Cue], words: list[str]) -> float | None:
     return round(sum(rate * time for rate, time in zip(rates, times, strict=False) if rate and time), 2) or None
 
 
-def time_since_quitting(cues: Sequence[Cue], words: list[str], today: datetime.date | None) -> Elapsed | None:
+def time_since_quitting(cues: Sequence[Quantity], words: list[str], today: datetime.date | None) -> Elapsed | None:
     """A stated time, or else the time from a quit date to the note's date. It is negative for a date to come."""
     from_date = None
     for name, start, end in reversed(cues):

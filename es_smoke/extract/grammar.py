@@ -9,9 +9,11 @@ UPPER_CASE names are the lexicon's tags, or groups of tags. lower_case names are
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from es_smoke.extract.lexicon import TAGS
+from es_smoke.extract.shortlist import Shortlist
 
 NOTHING = ""
 
@@ -23,6 +25,8 @@ GROUPS = {
     "TOPIC": "MENTION AMOUNT AID SMOKE_FREE SMOKERS",
     "OTHER_HABIT": "HABIT DRUG SMOKELESS",
     "NEGATION": "NO NOT NON NONE WITHOUT DENIES NEVER",
+    "HE": "MAN WOMAN ME",
+    "RELATIVE": "OTHER_PERSON HER_KINSMAN HIS_KINSWOMAN",
     "SUBJECT": "PATIENT HE",
     "AUXILIARY": "IS BEEN WAS HAS HAD DOES DID",
     "JOIN": "COMMA AND OR SLASH",
@@ -47,45 +51,57 @@ class Rule(NamedTuple):
     right: str = ""
 
 
-class Cue(NamedTuple):
-    name: str
-    start: int  # the lexicon cues that it was made from
-    end: int
-
-
 class Grammar:
     """Rules, applied once each and in order."""
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self.rules = list(rules)
-        self._tags = {NOTHING: NOTHING, **TAGS}
+        self.tags = dict(TAGS)
         for rule in self.rules:
-            self._tags.setdefault(rule.into, chr(len(self._tags)))
-        self._names = {tag: name for name, tag in self._tags.items()}
-        self._steps = [
-            (self.compile(f"(?:{rule.left})(?P<0>{rule.match})(?={rule.right})"), self._tags[rule.into])
+            self.tags.setdefault(rule.into, chr(len(self.tags)) if rule.into else "")
+        self.names = {tag: name for name, tag in self.tags.items()}
+        self._members = cache(self._escaped_members)
+        patterns = [
+            f"(?:{self._regex(rule.left)})(?P<match>{self._regex(rule.match)})(?={self._regex(rule.right)})"
             for rule in self.rules
         ]
+        self._shortlist = Shortlist(patterns)
+        self._searches = [re.compile(pattern, re.DOTALL).search for pattern in patterns]
 
     def compile(self, notation: str) -> re.Pattern[str]:
-        pattern = _SET_OR_NAME.sub(self._translate, notation.replace("(?P<0>", "\0"))
-        return re.compile(pattern.replace("\0", "(?P<match>"), re.VERBOSE | re.DOTALL)
+        return re.compile(self._regex(notation), re.DOTALL)
 
-    def apply(self, tags: str) -> list[Cue]:
-        spans = [(at, at + 1) for at in range(len(tags))]
-        for pattern, into in self._steps:
-            if pattern.search(tags):
-                for found in reversed(list(pattern.finditer(tags))):
-                    start, end = found.span("match")
+    def apply(self, tags: str, fired: list[Rule] | None = None) -> tuple[str, list[int], list[int]]:
+        """The tags after the rules, and where each starts and ends among the tags before them."""
+        starts, ends = list(range(len(tags))), list(range(1, len(tags) + 1))
+        searches, number = self._searches, -1
+        remaining = self._shortlist.rules_for(tags)
+        while remaining:
+            step = (remaining & -remaining).bit_length()
+            number += step
+            remaining >>= step
+            if found := searches[number](tags):
+                into = self.tags[self.rules[number].into]
+                matches = []
+                while found:
+                    matches.append(found.span("match"))
+                    found = searches[number](tags, found.end())
+                for start, end in reversed(matches):
                     tags = tags[:start] + into + tags[end:]
-                    spans[start:end] = [(spans[start][0], spans[end - 1][1])] if into else []
-        return [Cue(self._names[tag], *span) for tag, span in zip(tags, spans, strict=True)]
+                    del starts[start + len(into) : end], ends[start : end - len(into)]
+                remaining = self._shortlist.rules_for(tags) >> number + 1
+                if fired is not None:
+                    fired.append(self.rules[number])
+        return tags, starts, ends
+
+    def _regex(self, notation: str) -> str:
+        return "".join(_SET_OR_NAME.sub(self._translate, notation).split())
 
     def _translate(self, found: re.Match[str]) -> str:
         return _SPECIAL.get(found[0]) or f"[{found[1] or ''}{self._members(found[2] or found[0])}]"
 
-    def _members(self, names: str) -> str:
+    def _escaped_members(self, names: str) -> str:
         return "".join(
-            self._members(GROUPS[name]) if name in GROUPS else rf"\x{ord(self._tags[name]):02x}"
+            self._members(GROUPS[name]) if name in GROUPS else rf"\x{ord(self.tags[name]):02x}"
             for name in names.split()
         )

@@ -24,7 +24,10 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_BROKEN_WORD = re.compile(r"-(?<=[a-z]-)\r?\n\s*(?=ing\b|ers?\b|e[ds]\b|k(?:e|ing)|bacco|co\b|a?rettes?\b|ettes?\b|o?tine\b)")
+# What wrapping leaves in a sentence: a hyphen within one of our words, or the marks that quote an e-mail.
+_WRAPPING = re.compile(
+    r"(?<=\n)>+|-(?<=[a-z]-)\r?\n\s*(?=ing\b|ers?\b|e[ds]\b|k(?:e|ing)|bacco|co\b|a?rettes?\b|ettes?\b|o?tine\b)"
+)
 SHAPES = {
     "CALENDAR": re.compile(r"\d+[/-]\d+[/-]\d+|\d\d?/\d{4}|'\d\d|(19|20)\d\d('?s)?"),
     "ZERO": re.compile(r"0(\.0+)?"),
@@ -45,8 +48,8 @@ def _phrases(listed: str) -> list[str]:
 
 def tokens(text: str) -> list[str]:
     text = text.lower().replace("’", "'")
-    if "-" in text:
-        text = _BROKEN_WORD.sub("", text)
+    if "\n" in text:
+        text = _WRAPPING.sub("", text)
     return _TOKEN.findall(text)
 
 
@@ -103,7 +106,9 @@ def cues(text: str) -> tuple[str, list[str]]:
         if entry:
             tags += entry[0]
             words += entry[1]
-        elif (tag := _WORD if token.isalpha() and "smok" not in token else _shape_tag(token)) != _WORD or not tags.endswith(_TWO_WORDS):
+        elif (
+            tag := _WORD if token.isalpha() and "smok" not in token else _shape_tag(token)
+        ) != _WORD or not tags.endswith(_TWO_WORDS):
             tags += tag
             words.append(token)
     return tags, words

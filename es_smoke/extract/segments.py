@@ -8,11 +8,12 @@ REACH = 400  # characters either side of a mention; bounds the work on text with
 
 _NOT_ABBREVIATED = "".join(rf"(?<!\b{re.escape(word)}\.)" for word in ABBREVIATIONS)
 # A full stop, a line break, a bullet, or the wide gap left where a form was flattened into one line.
-_BREAK = rf"[.!\n•·▪ ](?:(?<=[.!])(?<!\.\.)(?=[\"')]?\s|(?<=[a-z]{{3}}.)[A-Z][a-z]|\Z)(?i:{_NOT_ABBREVIATED})|(?<=[\n•·▪])|(?<=[^:\s] )  +(?![ \[(☐☒☑○●]))"
+_BREAK = rf"[.!\n•·▪ ](?:(?<=[.!])(?<!\.\.)(?=[\"')]?[\s<]|,[A-Z\d]|(?<=[a-z]{{3}}.)[A-Z][a-z]|\Z)(?i:{_NOT_ABBREVIATED})|(?<=[\n•·▪])|(?<=[^:\s] )  +(?![ \[(☐☒☑○●]))"
 _NEXT_BREAK = re.compile(_BREAK)
 _LAST_BREAK = re.compile(rf"(?s:.*)({_BREAK})")
-_PADDING = re.compile(r"[\s•·▪>\"']*(?:[-*] )?")
+_PADDING = re.compile(r"[\s•·▪>,\"']*(?:[-*] )?")
 _LINE_START = re.compile(r"[ >]*(?![^\n:.]{0,30}:\s|\d+[.)] )([\w(])(\w?)")
+_ENDS_IN_STOP = re.compile(r"[^\n:]{1,80}[a-z]\.(?:\s+[A-Z]|\s*\Z)").match
 _FULL_LINE = 45
 
 
@@ -58,6 +59,11 @@ def _is_wrapped(text: str, newline: int) -> bool:
         and (last_word.islower() or line.isupper())
     ):
         return True
-    if after[1].islower() and (line.isalpha() or last_word in NUMBERS or (not line.islower() and ":" not in line[-20:])):
+    if after[1].islower() and (
+        line.isalpha()
+        or _ENDS_IN_STOP(text, newline + 1)
+        or last_word in NUMBERS
+        or (not line.islower() and ":" not in line[-20:])
+    ):
         return True
     return len(line) >= _FULL_LINE and (not after[1].isupper() or (last_word.isupper() and after[2].isupper()))

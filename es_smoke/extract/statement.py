@@ -14,5 +14,5 @@ class Statement(Struct, array_like=True, gc=False):
     pack_years: float | None = None
     years_since_quit: float | None = None
     detail: Detail | None = None
-    corrects: bool = False  # it sets right something said before
+    authority: int = 0  # 1 if it corrects the record, and -1 if it only quotes an earlier one
     loose_ends: bool = False  # it has a negation or a word for quitting that no rule placed

@@ -13,8 +13,12 @@ RULES = [
         left="START",
     ),
     Rule("for_anyone", "[^SUBJECT BREAK]* IF [NOW FORMER]? [SMOKER SMOKING] ANY*", "If smoker, offer advice"),
-    Rule("for_anyone", "[^SUBJECT TOPIC]* ANYONE [^CLAUSE_END SUBJECT]* TOPIC ANY*", "People who smoke heal slowly"),
-    Rule("for_anyone", "[^CLAUSE_END SUBJECT]* SMOKERS ANY*", "Smokers heal slowly"),
+    Rule(
+        "for_anyone",
+        "[^SUBJECT TOPIC]* ANYONE [^CLAUSE_END SUBJECT]* TOPIC [^SUBJECT]*",
+        "People who smoke heal slowly",
+    ),
+    Rule("for_anyone", "[^CLAUSE_END SUBJECT]* SMOKERS [^SUBJECT]*", "Smokers heal slowly"),
     Rule(
         "for_anyone",
         f"{NOT_ABOUT_THE_PATIENT} [GENERIC ANYONE] {NOT_ABOUT_THE_PATIENT}",
@@ -22,10 +26,12 @@ RULES = [
         left="START (?![^GENERIC]* [AMOUNT SMOKES SMOKER RISK_FACTOR])",
         right="END",
     ),
-    Rule("for_anyone", "[SMOKING TOBACCO] CESSATION GENERIC", "Runs smoking cessation groups", left="(?<![IN TO INTEND])"),
+    Rule(
+        "for_anyone", "[SMOKING TOBACCO] CESSATION GENERIC", "Runs smoking cessation groups", left="(?<![IN TO INTEND])"
+    ),
     Rule(
         "for_anyone",
-        "GENERIC [^SUBJECT HIS age]* TOPIC ANY*",
+        "GENERIC [^SUBJECT HIS age]* TOPIC [^SUBJECT]*",
         "Exclusion criteria: current smoker",
         left="START [^NO DENIES age TOPIC]*",
     ),
@@ -41,7 +47,19 @@ RULES = [
         "Nonunion is more likely with smoking",
         left="START [^TOPIC INTEND]*",
     ),
-    Rule("for_anyone", "[SMOKING PRODUCT] [JOIN WORD OTHER DEPENDENCE]* IS [A WORD]* RISK_FACTOR FOR ANY*", "Smoking and obesity are risk factors for stroke", left="START [^SUBJECT HIS age]*"),
+    Rule(
+        "for_anyone",
+        "SUCH_AS [^CLAUSE_END SUBJECT]* [SMOKING PRODUCT SMOKER] [^CLAUSE_END]*",
+        "Irritants such as tobacco",
+        left="START [^SUBJECT HIS age NEGATION SOCIAL_HISTORY]* (?![^BREAK]* [DENIES SUBJECT])",
+        right="(?<![NO NONE DENIES]) (END | CLAUSE_END)",
+    ),
+    Rule(
+        "for_anyone",
+        "[SMOKING PRODUCT] [JOIN WORD OTHER DEPENDENCE]* IS [A WORD]* RISK_FACTOR FOR ANY*",
+        "Smoking and obesity are risk factors for stroke",
+        left="START [^SUBJECT HIS age]*",
+    ),
     Rule(
         "for_anyone", "AVOID [^CLAUSE_END]* TOPIC [^CLAUSE_END]*", "Do not smoke before the test", left="(?<![HE YOU])"
     ),
@@ -52,8 +70,9 @@ RULES = [
     ),
     Rule(
         "for_anyone",
-        "NO [^CLAUSE_END SUBJECT]* [SMOKING PRODUCT] [JOIN WORD OTHER]* FOR count HOUR ANY*",
+        "NO [^CLAUSE_END SUBJECT]* [SMOKING PRODUCT] [JOIN WORD OTHER]* (FOR count HOUR | [FOR IN] count WORD BEFORE) [^rate]*",
         "No smoking for 72 hours",
+        right="END",
     ),
     Rule(
         "for_anyone",

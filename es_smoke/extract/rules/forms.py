@@ -3,7 +3,7 @@
 from es_smoke.extract.grammar import NOTHING, Rule
 
 LABEL = "[^SEPARATOR CLAUSE_END COMMA BOX]"
-THEN = "[SEPARATOR BREAK OPEN CLOSE ANSWER]+ (SUBJECT (?=DENIES))?"
+THEN = "[SEPARATOR BREAK OPEN CLOSE ANSWER]+ (PATIENT COLON (WORD COMMA)? | SUBJECT (?=DENIES))?"
 DONE = "(?=END | [CLAUSE_END COMMA SEPARATOR CLOSE OPEN SLASH FOR count date OTHER USED USE EVER])"
 
 RULES = [
@@ -14,6 +14,13 @@ RULES = [
         left="START",
     ),
     Rule("unanswered", "ERROR [^CLAUSE_END]* TOPIC", "Incorrectly listed as a smoker"),
+    Rule(
+        "hearsay",
+        "RECORD [^CLAUSE_END TOPIC]* [NOW DAILY]* TOPIC+",
+        "Chart says smoker, but she has never smoked",
+        right="[^TOPIC]* [CLAUSE_END QUESTION_MARK] [^TOPIC]* TOPIC",
+    ),
+    Rule("hearsay", "RECORD", "The referral letter calls him a smoker", right="[^CLAUSE_END]* TOPIC"),
     Rule("corrected", "CORRECTION", "Addendum: never smoked"),
     # Check boxes: before their words, or else after them.
     Rule(
@@ -23,11 +30,12 @@ RULES = [
         left="SEPARATOR",
     ),
     Rule("UNTICKED", "BLANK", "___ I smoke now", left="START"),
+    Rule("UNTICKED", "BLANK", "Smoker? ___ yes _x_ no", left="(?=ANY* TICKED) | TICKED [^BOX]*", right="REPLY"),
     Rule(
         "unticked",
         "[^BOX SEPARATOR]+ UNTICKED",
         "Smoker: yes [ ] no [x]",
-        left="SEPARATOR | TICKED",
+        left="(?<=[SEPARATOR BOX])",
         right="(ANY* BOX)? END",
     ),
     Rule("unticked", "[^BOX]+ UNTICKED", "Smoker [ ]", left="START", right="END"),
@@ -44,7 +52,14 @@ RULES = [
     Rule(NOTHING, "unticked+", "Smoking: [x] Never [ ] Former", left="[^unticked]"),
     Rule(NOTHING, "TICKED", "[x] Never smoked"),
     # The label of a field says what it asks, not what is so.
-    Rule("heading", "TOBACCO COLON", "Never smoker Tobacco Use:.", left="[REPLY rate CLOSE SMOKER CIGARETTE]", right="END"),
+    Rule(
+        "heading",
+        "TOBACCO COLON",
+        "Never smoker Tobacco Use:.",
+        left="[REPLY rate CLOSE SMOKER CIGARETTE]",
+        right="END",
+    ),
+    Rule(NOTHING, "OPEN [^CLOSE]* COLON [^CLOSE]* CLOSE", "Smoking (1 = yes, 2 = no): 2", right="COLON"),
     Rule(
         "heading", "[NOW FORMER]? MENTION+ STATUS+ | STATUS OF MENTION", "Current smoking status", right="(?!UNKNOWN)"
     ),
@@ -64,7 +79,7 @@ RULES = [
     ),
     Rule(
         "unclear_if_now",
-        "[NOW STILL] [OR WORD FORMER]* [STATUS heading MENTION] [^CLAUSE_END COMMA]{0,3} UNKNOWN",
+        "[NOW STILL] [OR WORD FORMER]* [STATUS heading MENTION FORMER] [^CLAUSE_END COMMA]{0,3} UNKNOWN",
         "Smoker, current status unknown",
     ),
     Rule(
@@ -72,8 +87,20 @@ RULES = [
         "UNKNOWN [^CLAUSE_END]* [WHETHER IF] [^CLAUSE_END EVER]* [STILL NOW QUIT] [^CLAUSE_END]*",
         "Smoked; unclear whether he still does",
     ),
-    Rule("unclear_if_now", "UNKNOWN [WHETHER IF] [^CLAUSE_END MENTION]*", "Has smoked, but unclear if that is over", left="TOPIC [^UNKNOWN]*", right="END | CLAUSE_END"),
-    Rule("unanswered", "(heading SEPARATOR* BREAK?)? UNKNOWN [^CLAUSE_END COMMA EXCEPT]* [MENTION heading]+ [^CLAUSE_END COMMA]*", "Smoking status: unknown if ever smoked"),
+    Rule(
+        "unclear_if_now",
+        "UNKNOWN [WHETHER IF] [^CLAUSE_END MENTION]*",
+        "Has smoked, but unclear if that is over",
+        left="TOPIC [^UNKNOWN]*",
+        right="END | CLAUSE_END",
+    ),
+    Rule(
+        "unanswered",
+        "(heading SEPARATOR* BREAK?)? UNKNOWN [^CLAUSE_END COMMA EXCEPT]* [MENTION heading]+ [^CLAUSE_END COMMA]*",
+        "Smoking status: unknown if ever smoked",
+    ),
+    Rule("unanswered", "[A IS] BLANK MENTION", "Patient is a {status} smoker"),
+    Rule("unanswered", "MENTION CESSATION COLON", "Tobacco cessation:", left="START", right="BREAK* END"),
     Rule(
         "unanswered",
         f"{LABEL}* [MENTION heading] {LABEL}* {THEN} PATIENT? [UNKNOWN BLANK] [^BREAK SEMICOLON TOPIC]*",
@@ -89,8 +116,23 @@ RULES = [
     # A question, answered no.
     Rule("denied", f"NON SMOKER {THEN} YES", "Non-smoker: yes"),
     Rule("SMOKER", f"NON SMOKER {THEN} NO", "Non-smoker: no"),
-    Rule("denied", "WHETHER [SUBJECT] [AUXILIARY EVER]* MENTION [COMMA SUBJECT]* SAYS [NO NEVER]", "Asked whether he smokes, he said no"),
-    Rule("never", f"[EVER FORMER] {LABEL}* MENTION {LABEL}* {THEN} [NO NONE DENIES] {DONE}", "Ever smoked? No"),
+    Rule(
+        "denied",
+        "WHETHER [SUBJECT] [AUXILIARY EVER]* MENTION [COMMA SUBJECT]* SAYS [NO NEVER]",
+        "Asked whether he smokes, he said no",
+    ),
+    Rule("YES", "HE [DOES IS]", "Do you smoke? I do", left=f"MENTION [^BREAK]* {THEN}", right="END | [COMMA BREAK]"),
+    Rule(
+        "heading",
+        "YOU [^QUESTION_MARK]* MENTION [^QUESTION_MARK]* YOU",
+        "You do not smoke, do you? Yes",
+        right="QUESTION_MARK",
+    ),
+    Rule(
+        "never",
+        f"[EVER FORMER] {LABEL}* MENTION [^SEPARATOR CLAUSE_END]* {THEN} [NO NONE DENIES] {DONE}",
+        "Ever smoked? No",
+    ),
     Rule("never", f"MENTION {LABEL}* [EVER FORMER] {LABEL}* {THEN} [NO NONE DENIES] {DONE}", "Smoked in the past? No"),
     Rule(
         "not_now",
@@ -115,7 +157,7 @@ RULES = [
         "[MENTION heading] [HISTORY IS WAS COMMA]? [IS WAS]? ([NONE DENIES MINUS] | NO (?!FOR) | DASH (?=END | COMMA))",
         "Smoking denied",
         left="(?<![FORMER QUIT NOW MANNER A])",
-        right="END | [CLAUSE_END COMMA CLOSE]",
+        right="END | [CLAUSE_END COMMA CLOSE] | OTHER [NONE NO]",
     ),
     Rule(
         "never",
@@ -125,10 +167,11 @@ RULES = [
     ),
     Rule("not_now", f"[MENTION heading] {THEN} [NOT NONE NO DENIES] NOW", "Tobacco: not currently"),
     # A question, answered yes.
+    Rule("QUIT", f"QUIT MENTION {THEN} YES", "Stopped smoking? Yes"),
     Rule("now", f"MENTION {LABEL}* span {THEN} YES", "Smoked in the past year: yes"),
     Rule(
         "has_smoked",
-        f"(EVER {LABEL}* MENTION | MENTION {LABEL}* EVER | HISTORY OF? MENTION | MENTION HISTORY | NOW OR FORMER MENTION) {LABEL}* {THEN} YES",
+        f"(EVER {LABEL}* MENTION [JOIN A MENTION]* | MENTION {LABEL}* EVER | HISTORY OF? MENTION | MENTION HISTORY | NOW OR FORMER MENTION) {LABEL}* {THEN} YES",
         "Have you ever smoked? Yes",
     ),
     Rule("former", f"(FORMER {LABEL}* MENTION | MENTION {LABEL}* FORMER) {LABEL}* {THEN} YES", "Former smoker: yes"),
@@ -144,6 +187,7 @@ RULES = [
         "heading",
         "[DOES HAS IS DID] YOU [^SEPARATOR]* MENTION [^SEPARATOR]*",
         "Do you smoke? Former smoker",
+        left="(?<!FIELD)",
         right="SEPARATOR",
     ),
     Rule(
@@ -153,10 +197,16 @@ RULES = [
         left="START | [CLAUSE_END COLON COMMA]",
         right="[COLON QUESTION_MARK] (?![count]* END) | [DASH BREAK] [REPLY TOPIC heading never denied unanswered]",
     ),
-    Rule("unanswered", "[^REPLY count span WHEN AMOUNT]* COLON ([^REPLY count span WHEN AMOUNT] | QUIT COLON)* (COLON | QUIT COLON)", "Tobacco: Years quit:", left="START (?![^COLON]* [QUIT SUBJECT])", right="END"),
     Rule(
         "unanswered",
-        "[^SEPARATOR REPLY]* [heading MENTION] [^SEPARATOR REPLY]{0,3} ([COLON QUESTION_MARK BREAK]+ [^REPLY count span AMOUNT WHEN]{0,3} (?=COLON))* [COLON QUESTION_MARK]+",
+        "[^REPLY count span WHEN AMOUNT never denied now former]* COLON ([^REPLY count span WHEN AMOUNT never denied now former] | QUIT COLON)* (COLON | QUIT COLON)",
+        "Tobacco: Years quit:",
+        left="START (?![^COLON]* [QUIT SUBJECT])",
+        right="END",
+    ),
+    Rule(
+        "unanswered",
+        "[^SEPARATOR REPLY never denied]* [heading MENTION] [^SEPARATOR REPLY]{0,3} ([COLON QUESTION_MARK BREAK]+ [^REPLY count span AMOUNT WHEN]{0,3} (?=COLON))* [COLON QUESTION_MARK]+",
         "Smoking status:",
         left="START",
         right="END",

@@ -9,6 +9,14 @@ NEGATED = f"[NO NOT WITHOUT DENIES NEVER] {LISTED}* {NOUN} ([JOIN A]+ {NOUN})* [
 
 RULES = [
     # Negations of something other than the smoking
+    Rule(
+        "never",
+        "SUBJECT AUXILIARY? NEVER AUXILIARY",
+        "Said to be a smoker, but he never was",
+        left="[TOPIC unanswered] [^quit yet_to_quit relapsed]*",
+        right="END | [CLAUSE_END COMMA]",
+    ),
+    Rule("has_smoked", "NEVER SMOKED", "Never smoked more than five a day", right="[rate count HEAVY]"),
     Rule(NOTHING, "NOT DENIES", "Does not deny smoking"),
     Rule(
         "SMOKES",
@@ -17,6 +25,13 @@ RULES = [
     ),
     Rule("SMOKES", "NOT [AUXILIARY]* SMOKED RECENT", "Has not smoked today"),
     Rule("never", "[SMOKING PRODUCT] IS NOT [^CLAUSE_END]* EVER", "Smoking is not something she has ever done"),
+    Rule(
+        "former",
+        "[BUT COMMA AND] SUBJECT? (DID | FORMER DID | USED_TO | HAS (?=FORMER | IN) | WAS WORD? (?=IN | FORMER))",
+        "Does not smoke, but she did in college",
+        left="[NOT NO DENIES NON] [^NEGATION]* MENTION [^NEGATION TOPIC]*",
+        right="END | [IN FORMER BEFORE WHEN FOR BUT BREAK]",
+    ),
     Rule("SMOKER", "NOT A [HEAVY DAILY] SMOKER", "Not a heavy smoker"),
     Rule("has_smoked", "NOT A [NEVER NON] SMOKER", "Not a never-smoker"),
     Rule("SMOKES", "EXCEPT [FOR A MANNER OF]* [PRODUCT SMOKING]", "No habits other than cigarettes"),
@@ -52,7 +67,7 @@ RULES = [
     ),
     Rule(
         "never",
-        "[NO NOT DENIES] [AUXILIARY HISTORY OF A]* ([NOW FORMER] [JOIN A]+ [NOW FORMER] | EVER | FORMER) "
+        "[NO NOT DENIES] [AUXILIARY HISTORY OF A]* ([NOW FORMER] [JOIN A]+ [NOW FORMER] | EVER | FORMER (?!SMOKER COLON)) "
         + f"{LISTED}* MENTION",
         "Denies current or past smoking",
     ),
@@ -64,14 +79,22 @@ RULES = [
     ),
     Rule(
         "denied",
-        "NON DASH? (SMOKER | SMOKING | PRODUCT | USER OF PRODUCT) | [NOT NO DENIES] [AUXILIARY A PATIENT]* (OTHER OR A?)? [SMOKER SMOKES]",
+        "NON DASH? (SMOKER | SMOKING | PRODUCT | USER OF PRODUCT) | [NOT NO DENIES] [AUXILIARY A PATIENT]* (OTHER OR A?)? [SMOKER SMOKES] | NOT PATIENT VERB",
         "Non-smoker",
     ),
     Rule(
         "denied", "OR A? SMOKER | OR SMOKES", "Neither drinks nor smokes", left="[NOT NON NEVER] [^CLAUSE_END COMMA]*"
     ),
+    Rule("never", "denied COMMA? OR [A IS HE]* FORMER MENTION", "Not a smoker, nor an ex-smoker"),
     Rule("never", f"NEVER {LISTED}* {NOUN}", "Never drank or smoked"),
     Rule("denied", NEGATED, "Denies alcohol, drugs or tobacco"),
+    Rule(
+        "denied",
+        "[NO DENIES] COLON [^CLAUSE_END COLON REPLY]* [SMOKING PRODUCT]",
+        "Pertinent negatives: travel, smoking",
+        right="END | JOIN",
+    ),
+    Rule("denied", "NON USER", "Screened for tobacco and is a non-user", left="MENTION [^OTHER]*"),
     Rule(
         "denied",
         "(DASH | MINUS) PRODUCT",
@@ -80,7 +103,7 @@ RULES = [
     ),
     Rule(
         "denied",
-        "[SMOKING PRODUCT] [JOIN OTHER WORD HISTORY]* [IS WAS]+ [DENIES NO NONE]",
+        "[SMOKING PRODUCT] [JOIN OTHER WORD HISTORY DEPENDENCE USE]* [IS WAS]+ [DENIES NO NONE]",
         "Smoking and alcohol were denied",
     ),
     Rule(

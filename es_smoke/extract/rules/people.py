@@ -11,7 +11,13 @@ RULES = [
         "[NEGATION] [^CLAUSE_END COMMA TOPIC]{0,3} PASSIVE [MENTION OR SLASH]* EXPOSURE?",
         "No passive smoke exposure",
     ),
-    Rule(NOTHING, "FROM [HIS]? RELATIVE", "Bums cigarettes from friends", left="(?<![EXPOSURE SMOKE])(?<!A)", right="[AND COMMA]"),
+    Rule(
+        NOTHING,
+        "FROM [HIS]? RELATIVE",
+        "Bums cigarettes from friends",
+        left="(?<![EXPOSURE SMOKE])(?<!A)",
+        right="[AND COMMA]",
+    ),
     Rule(
         "exposure",
         "PASSIVE [HIS RELATIVE WORD TO OF IN other_sense]* [MENTION denied never heading]+ EXPOSURE?",
@@ -33,7 +39,7 @@ RULES = [
     Rule("exposure", "exposure SEPARATOR [REPLY]", "Passive exposure: never", right="(?![MENTION])"),
     Rule(
         "exposure",
-        "NOBODY [^CLAUSE_END]* VERB | SMOKE_FREE HOME | HOME IS SMOKE_FREE | NO SMOKERS",
+        "NOBODY [^CLAUSE_END]* VERB | SMOKE_FREE HOME | HOME IS? SMOKE_FREE | NO SMOKERS",
         "Nobody smokes at home",
     ),
     Rule(
@@ -41,8 +47,44 @@ RULES = [
         "[SMOKER SMOKERS] IN HIS? HOME (SEPARATOR REPLY)? | HOME [SMOKER SMOKERS SMOKING] (SEPARATOR REPLY)?",
         "Smokers in the household",
     ),
+    Rule(
+        "OTHER_PERSON",
+        "HIS WORD",
+        "Her sponsor, an ex-smoker, drove her",
+        left="START | BREAK",
+        right="SMOKES | (COMMA | IS) A [FORMER MANNER NOW NON]* SMOKER",
+    ),
+    Rule(
+        "other_person",
+        "(NON | FORMER)? DASH? [SMOKER SMOKING] RELATIVE",
+        "Lives with a non-smoking partner",
+        left="[A HIS]",
+    ),
+    Rule(
+        "SMOKES",
+        "[RELATIVE ANYONE] [^CLAUSE_END]* [SMOKE SMOKES] COMMA? (WORD | BUT? DOES) PATIENT",
+        "Everyone at home smokes, including the patient",
+        right="END | BREAK",
+    ),
+    Rule(NOTHING, "COMMA [A WORD]* RELATIVE COMMA", "The patient, a young mother, smokes", left="PATIENT"),
+    Rule(
+        "OTHER_PERSON",
+        "MAN",
+        "Her father has COPD, and he smokes",
+        left="(START | BREAK | COLON) HER_KINSMAN [^WOMAN PATIENT SAYS]*",
+    ),
+    Rule(
+        "OTHER_PERSON",
+        "WOMAN",
+        "His wife is well but she smokes",
+        left="(START | BREAK | COLON) HIS_KINSWOMAN [^MAN PATIENT SAYS]*",
+    ),
     Rule("other_person", "WITH [A count MANNER]+ [SMOKER SMOKERS] | [WITH] SMOKERS", "Lives with a smoker"),
-    Rule("other_person", "MENTION [DASH OPEN WITH IN] HIS? RELATIVE [^CLAUSE_END COMMA]* COLON [^CLAUSE_END]*", "Smoking - spouse: yes"),
+    Rule(
+        "other_person",
+        "MENTION [DASH OPEN WITH IN] HIS? RELATIVE [^CLAUSE_END COMMA]* COLON [^CLAUSE_END]*",
+        "Smoking - spouse: yes",
+    ),
     Rule("other_person", "RELATIVE OF [MANNER]? SMOKERS", "Comes from a family of smokers"),
     Rule(
         "PATIENT",
@@ -58,8 +100,15 @@ RULES = [
         right="AUXILIARY* [SAYS DENIES] [^CLAUSE_END]* SUBJECT | DENIES [^CLAUSE_END]* FOR [HIS HIM]",
     ),
     Rule(
+        NOTHING,
+        "COMMA? WHO [^CLAUSE_END COMMA TOPIC]*",
+        "Quit smoking after his son, who quit in 2001, fell ill",
+        left="RELATIVE",
+        right="[COMMA CLAUSE_END] | END",
+    ),
+    Rule(
         "other_person",
-        f"RELATIVE (COMMA? WHO | COMMA A | OPEN) [^CLAUSE_END SUBJECT CLOSE]* [{SMOKING}] [^CLAUSE_END SUBJECT CLOSE COMMA]*",
+        f"RELATIVE (COMMA? WHO | COMMA A | OPEN) [^CLAUSE_END SUBJECT CLOSE SAYS]* [{SMOKING}] [^CLAUSE_END SUBJECT CLOSE COMMA]*",
         "Lives with her son, who smokes",
     ),
     Rule(
@@ -67,23 +116,35 @@ RULES = [
         "RELATIVE [^CLAUSE_END SUBJECT]+ WHO [^CLAUSE_END SUBJECT]* TOPIC",
         "Two aunts with cancer, both of whom smoked",
     ),
-    Rule("other_person", "RELATIVE [COMMA DASH] HE [^CLAUSE_END]* TOPIC [^CLAUSE_END]*", "Worried about her husband, he will not stop smoking", left="START [^PATIENT HE WITH PER]*"),
+    Rule(
+        "other_person",
+        "RELATIVE [COMMA DASH] HE [^CLAUSE_END]* TOPIC [^CLAUSE_END]*",
+        "Worried about her husband, he will not stop smoking",
+        left="START [^PATIENT HE WITH PER]*",
+    ),
+    Rule("LIVES", "LIVES [^CLAUSE_END TOPIC denied never WHO]* RELATIVE", "Lives c husband, non-smoker", right="JOIN"),
+    Rule(NOTHING, "RELATIVE OF count", "Mother of two, smokes daily"),
     Rule(
         NOTHING,
         f"[WITH PER HAS OF FOR count] {RELATIVES}",
         "Lives with his wife, smokes daily",
         right="(?![SMOKE STOP TO])",
     ),
-    Rule("WORD", "RELATIVE", "No parental fracture, no smoking", left="[NO DENIES] [^CLAUSE_END RELATIVE]{0,2}", right="[^CLAUSE_END MENTION COMMA]* COMMA"),
     Rule(
-        "other_person",
-        f"RELATIVE [^CLAUSE_END SUBJECT HIM SOCIAL_HISTORY]* [{SMOKING}] [^CLAUSE_END SUBJECT]*",
-        "Father died at 60, heavy smoker",
-        left="(?<![AFTER])",
+        "WORD",
+        "RELATIVE",
+        "No parental fracture, no smoking",
+        left="[NO DENIES] [^CLAUSE_END RELATIVE]{0,2}",
+        right="[^CLAUSE_END MENTION COMMA]* COMMA",
     ),
     Rule(
         "other_person",
-        f"FAMILY_HISTORY [OF COLON] [^PATIENT SOCIAL_HISTORY]* [{SMOKING}] [^PATIENT SOCIAL_HISTORY]*",
+        f"RELATIVE [^CLAUSE_END SUBJECT HIM SOCIAL_HISTORY]* [{SMOKING}] [^CLAUSE_END SUBJECT SOCIAL_HISTORY]*",
+        "Father died at 60, heavy smoker",
+    ),
+    Rule(
+        "other_person",
+        f"FAMILY_HISTORY [OF COLON] [^PATIENT SOCIAL_HISTORY]* (?<!HE DOES NOT) [{SMOKING}] [^PATIENT SOCIAL_HISTORY]*",
         "Family history of smoking",
         left="(?<![SLASH JOIN])",
     ),
@@ -97,10 +158,10 @@ RULES = [
     # The patient, set against somebody else, need not repeat the verb.
     Rule(
         "denied",
-        "SUBJECT [AUXILIARY]* [NOT NEVER] [AUXILIARY INTEND STARTED]?",
+        "SUBJECT [AUXILIARY]* [NOT NEVER] [AUXILIARY STARTED USED]? | SUBJECT HAS NEVER INTEND",
         "Her husband smokes, but she does not",
-        left="other_person [CLAUSE_END COMMA AND]*",
-        right="END | [CLAUSE_END COMMA]",
+        left="[other_person exposure] [^SUBJECT TOPIC]*",
+        right="END | [CLAUSE_END COMMA AND]",
     ),
     Rule(
         "SMOKED",

@@ -5,7 +5,9 @@ from es_smoke.extract.grammar import NOTHING, Rule
 EACH = "([PER A SLASH] count? [DAY WEEK MONTH] | DAILY | WEEKLY)"
 
 RULES = [
-    Rule("YES", "YEAR", "Smoker? Y", left="[SEPARATOR BOX] BREAK*", right="END | [BREAK COMMA BOX DASH OPEN]"),
+    Rule(
+        "YES", "YEAR", "Smoker? Y", left="(?<!PACK) [SEPARATOR BOX] BREAK*", right="END | [BREAK COMMA BOX DASH OPEN]"
+    ),
     Rule(
         "date",
         "(NUMBER DASH?)? MONTH_NAME (DASH? NUMBER)? [COMMA OF DASH]? CALENDAR | CALENDAR",
@@ -25,18 +27,23 @@ RULES = [
     Rule("count", "NUMBER ((AND A? | [TO DASH OR])? NUMBER)* PLUS?", "Smokes one to one and a half packs"),
     Rule("age", "AGE count | count DASH? YEAR DASH? OLD | AGE", "Smoked until age 40"),
     Rule(NOTHING, "MORE_THAN", "Over 40 pack-years", right="[count A]"),
-    Rule("span", "YEAR COLON count", "Packs/day: 1 Years: 20", left="(?<![PACK])(?<!PACK [DASH SLASH])"),
+    Rule(
+        "span",
+        "YEAR COLON count (?!PACK DASH? YEAR (?!COLON))",
+        "Packs/day: 1 Years: 20",
+        left="(?<![PACK])(?<!PACK [DASH SLASH])",
+    ),
     Rule("pack_years", "count DASH? PACK [DASH SLASH]? YEAR", "30 pack-years"),
     Rule("pack_years", "count PACK [PER A] YEAR", "A 30 pack per year history", right="MENTION* HISTORY"),
     Rule(
         "pack_years",
-        "PACK [DASH SLASH]? YEAR [HISTORY MENTION SEPARATOR OF IS WAS OPEN CLOSE WORD LESS_THAN]* count (?![UNIT])",
+        "PACK [DASH SLASH]? YEAR (OPEN [^CLOSE]* CLOSE (?=SEPARATOR))? [HISTORY MENTION SEPARATOR OF IS WAS OPEN CLOSE WORD LESS_THAN]* count (?![UNIT])",
         "Pack years: 30",
     ),
     Rule("TOBACCO", "PACK [DASH SLASH]? YEAR", "No pack-year history"),
     Rule(
         "rate",
-        "(?<!count)(NOW? PACK SLASH DAY | PPD | [PACK CIGARETTE] [PER A] DAY) COLON count (PACK SLASH DAY)?",
+        "(?<!count)(NOW? PACK SLASH DAY | PPD | PACK DAILY | [PACK CIGARETTE] [PER A SLASH] DAY) COLON count (PACK SLASH DAY)?",
         "Packs/day: 0.5",
     ),
     Rule(
@@ -48,9 +55,15 @@ RULES = [
     Rule("rate", f"(count | A | FEW) (WEIGHT OF? | WORD)? [CIGARETTE CIGAR TOBACCO] {EACH}", "10 cigarettes daily"),
     Rule("rate", f"count WEIGHT? {EACH} (?!AGO)", "Smokes 20/day", left="MENTION [^OTHER_HABIT BREAK count]{0,5}"),
     Rule("rate", f"count {EACH}", "A 20 a day smoker", right="[SMOKER CIGARETTE]"),
+    Rule(
+        "rate",
+        f"count {EACH}",
+        "Was off cigarettes, now at 15 a day",
+        left="TOPIC [^OTHER_HABIT]* [NOW STILL CUT_DOWN RELAPSE] [IN TO]?",
+    ),
     Rule("rate", "PACK [PER SLASH] DAY", "Smokes pack/day", left="[VERB LESS_THAN]"),
     Rule("rate", "count [OF A]* PACK", "Half pack of tobacco", right="OF PRODUCT"),
-    Rule("rate", "(count [OF A]* | A) PACK", "Smokes two packs", left="MENTION [^OTHER_HABIT BREAK]{0,4}"),
+    Rule("rate", "(count [OF A]* | A) PACK", "Smokes two packs", left="MENTION [^OTHER_HABIT BREAK COLON]{0,4}"),
     Rule("TOBACCO", "PACK [PER SLASH] DAY | CIGARETTE [PER SLASH] DAY", "Packs per day: ___"),
     Rule("other_sense", "PPD | PIPE", "PPD negative"),
     Rule(NOTHING, "[LAST FORMER]", "Quit smoking within the past 12 months", left="LESS_THAN", right="count? UNIT"),

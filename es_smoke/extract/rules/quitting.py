@@ -32,7 +32,7 @@ RULES = [
         "RELAPSE",
         "Quit smoking but restarted",
         right="(?![WORD])",
-        left="[ENDING FORMER former TOPIC] [^RELAPSE]* | (?=RELAPSE A? TOPIC)",
+        left="[ENDING FORMER former TOPIC] [^RELAPSE ANYONE RISK]* | (?=RELAPSE A? TOPIC)",
     ),
     Rule("relapsed", "[SMOKES SMOKING] [AMOUNT]? AGAIN | STARTED [SMOKING TO SMOKE]* AGAIN", "Smoking again"),
     # Wished for, advised or failed
@@ -62,10 +62,11 @@ RULES = [
         left="[SMOKED FORMER HISTORY pack_years] [^INTEND]* [COMMA SAYS]",
     ),
     Rule("QUIT", "QUIT_DATE", "Quit date: 2010", left="START [^INTEND AID]*", right="(?![IS]? INTEND)"),
+    Rule("now", "[NOT NEVER] QUIT", "Has never stopped smoking", left="(?<![SMOKE])", right="SMOKING | END"),
     Rule(
         "yet_to_quit",
         f"[NOT NEVER] [INTEND MANAGED BEEN HAS TO]* [QUIT STOP]",
-        "Has not quit smoking",
+        "Has not been able to quit smoking",
         left="(?<![SMOKE])",
     ),
     Rule(
@@ -104,14 +105,14 @@ RULES = [
         "Has not smoked since 1990",
         right="SINCE | [FOR IN]? span (?![HISTORY OF])",
     ),
-    Rule("quit", "WITHOUT A? MENTION", "Two years without smoking", left="span"),
+    Rule("quit", "WITHOUT A? MENTION", "Two years without smoking", left="span | DAY count"),
     Rule(
         "quit",
-        "[NONE NOT NEVER] AUXILIARY* (WORD BUT)? (?=SINCE | [FOR IN] span) | NO (?=SINCE | FOR span) | NONE NOW",
+        "[NONE NOT NEVER] [AUXILIARY SMOKED]* (WORD BUT)? (?=SINCE | [FOR IN] span) | NO (?=SINCE | FOR span) | NONE (NOW | (?=FOR))",
         "Smoked in college, none since",
-        left="TOPIC [^NEGATION]*",
+        left="[TOPIC heading] [^NEGATION]*",
     ),
-    Rule("quit", "UNTIL", "Smoked until 1995", left="[TOPIC] [^BREAK]*", right="(?![NOW])"),
+    Rule("quit", "UNTIL", "Smoked until 1995", left="[TOPIC heading] [^BREAK]*", right="(?![NOW])"),
     Rule("quit", "QUIT", "Quit smoking"),
     Rule(
         "SMOKED",
@@ -119,6 +120,12 @@ RULES = [
         "Smokes 1 ppd, quit last year",
         left="(?<![NOW STILL])",
         right="[^CLAUSE_END NOW STILL]* BUT? [SUBJECT HAS]* quit (?![OTHER MENTION])",
+    ),
+    Rule(
+        NOTHING,
+        "NOW",
+        "Listed as a current smoker. He quit in 1990",
+        right="MANNER? SMOKER [^quit NOW]* [BREAK BUT] [^quit FIELD]* SUBJECT HAS? quit",
     ),
     # When
     Rule(
@@ -132,13 +139,13 @@ RULES = [
         "span",
         "Two years smoke-free",
         left="(?<![FOR VERB rate])",
-        right="[AUXILIARY WORD SINCE HIS SUBJECT]{0,4} quit (?![^BREAK]* [ago date])(?<!QUIT)",
+        right="[AUXILIARY WORD SINCE AFTER HIS SUBJECT]{0,4} quit (?![^BREAK]* [ago date])(?<!QUIT)",
     ),
     Rule(
         "quit_time",
         "[ago date RECENT]",
         "Quit smoking 5 years ago",
-        left=f"quit ({BETWEEN} | AFTER [SMOKING FOR]* span | BUT | STARTED){{0,8}}",
+        left=f"quit ({BETWEEN} | AFTER [SMOKING FOR]* span | BUT | STARTED | AFTER){{0,8}}",
     ),
     Rule(
         "quit_time",
@@ -151,7 +158,7 @@ RULES = [
         "quit_time",
         "[ago RECENT span]",
         "Ex-smoker of 20 years",
-        left="FORMER MANNER? [SMOKER FOR] [OF FOR SINCE IN OPEN DASH]*",
+        left="FORMER MANNER? [MENTION FOR] ([OF FOR SINCE IN OPEN DASH]* | OPEN WORD)",
         right="(?![^BREAK]* [quit quit_time AMOUNT] | HISTORY)",
     ),
     Rule(
@@ -160,6 +167,26 @@ RULES = [
         "Ex-smoker since 2010",
         left="FORMER MANNER? SMOKER [SINCE IN OPEN]+",
         right="(?![DASH TO])",
+    ),
+    Rule(
+        "quit_time",
+        "ago",
+        "Put down cigarettes 8 years ago",
+        left="START [^quit STARTED relapsed yet_to_quit cutting_down NOW STILL]* WORD HIS? [SMOKING PRODUCT]",
+    ),
+    Rule(
+        "quit_time",
+        "ago",
+        "Had a stroke 9 years ago and quit smoking that day",
+        left="START [^quit STARTED quit_time]*",
+        right="COMMA? AND SUBJECT? HAS? quit (?![^BREAK]* quit_time)",
+    ),
+    Rule(
+        "quit_time",
+        "[ago RECENT]",
+        "Three weeks ago he smoked his last cigarette",
+        left="START [^quit]*",
+        right="[COMMA BUT SUBJECT HAD SMOKED HIS WAS]* quit (?![^BREAK]* [quit_time])",
     ),
     Rule(
         "quit_time",
@@ -178,9 +205,16 @@ RULES = [
         "duration",
         "span",
         "Smoked 1 ppd for 20 years",
-        left="([rate VERB SMOKER TOBACCO] ([MANNER FORMER MENTION CLOSE COMMA OPEN SEPARATOR BREAK USE OF AND SEMICOLON FIELD NOW] | OF WORD)* | rate [^quit quit_time]* ([HAS DOES] [BUT WORD]{0,2} | A USE OF)) (FOR A?)?",
+        left="([rate VERB SMOKER TOBACCO] ([HISTORY MANNER FORMER MENTION CLOSE COMMA OPEN SEPARATOR BREAK USE OF AND SEMICOLON FIELD NOW] | OF WORD)* | rate [^quit quit_time]* ([HAS HAD DOES] [BUT WORD]{0,2} | A USE OF)) [FOR SINCE]? A?",
         right="(?!OF WORD | HISTORY OF [^MENTION rate])",
     ),
     Rule("duration", "span", "A 20-year history of smoking", right="HISTORY? [OF IN]? [MENTION rate]"),
+    Rule(
+        "duration",
+        "span",
+        "For 30 years he has smoked 1 ppd",
+        left="START FOR",
+        right="[COMMA SUBJECT AUXILIARY]* VERB",
+    ),
     Rule("duration", "span", "Quit 1 ppd after 20 years", left="[quit quit_time] [MENTION rate AND COMMA]* AFTER"),
 ]

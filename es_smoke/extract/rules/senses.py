@@ -21,7 +21,12 @@ RULES = [
     ),
     Rule("other_sense", "SMOKE", "No thrombus or smoke on echo", right="IN WORD? FIRE"),
     Rule("other_sense", "PRODUCT SMOKE", "Keeps smelling cigarette smoke", left="FIRE OF?"),
-    Rule("other_sense", "SMOKER | [WAS IS]? SMOKING | STARTED TO SMOKE", "Burned on a barbecue smoker", left="FIRE"),
+    Rule(
+        "other_sense",
+        "SMOKER | [WAS IS STARTED]? SMOKING | STARTED TO SMOKE",
+        "Burned on a barbecue smoker",
+        left="FIRE",
+    ),
     Rule(
         "other_sense",
         "PACK [^MENTION]*",
@@ -36,6 +41,21 @@ RULES = [
         right="[PER A DAY DAILY SLASH]* OF? [PACKAGED HABIT] (?!COLON)",
         left="(?<!OF)",
     ),
+    Rule(
+        "other_sense",
+        "PACK",
+        "EtOH 6 pack/day",
+        left="HABIT [COLON A OPEN]* NUMBER DASH?",
+        right="(?![DASH]? YEAR | OF? PRODUCT)",
+    ),
+    Rule("other_sense", "PPD", "Down to 2 PPD; pads are only damp", right="[^MENTION BREAK]* PACKAGED [^MENTION]* END"),
+    Rule(
+        "other_sense",
+        "[PRODUCT SMOKING]+ CESSATION?",
+        "Works at a tobacco warehouse",
+        left="JOB [A COLON WORD]{0,3}",
+        right="WORD | END",
+    ),
     Rule("other_sense", "PPD", "Two-step PPD", left="TEST"),
     Rule(
         "CIGAR",
@@ -43,5 +63,11 @@ RULES = [
         "Smokes a pipe",
         left="(VERB | [CIGARETTE CIGAR] JOIN+ | [QUIT ADMITS] | HIS | FIELD COLON?) [A MANNER]*",
     ),
-    Rule("CIGAR", "PIPE", "Pipe smoker", left="(?<!DRUG)", right="[SMOKER SMOKING] | JOIN+ [CIGARETTE CIGAR]"),
+    Rule(
+        "CIGAR",
+        "PIPE",
+        "Pipe smoker",
+        left="(?<!DRUG)",
+        right="[SMOKER SMOKING] | COLON REPLY | JOIN+ [CIGARETTE CIGAR]",
+    ),
 ]

@@ -8,12 +8,18 @@ RULES = [
     Rule(NOTHING, "DRUG", "Smokes cannabis and tobacco", left="VERB", right=ALSO_TOBACCO),
     Rule(
         "DRUG",
-        "VERB [WORD A OF count MANNER FEW WEIGHT rate]{0,3} DRUG+ CIGARETTE?",
+        "[VERB SMOKER] [HIS WORD A OF count MANNER FEW WEIGHT rate]{0,3} DRUG+ CIGARETTE?",
         "Smokes two joints",
         right="(?!COLON)",
     ),
     Rule("DRUG", "DRUG [SMOKER SMOKING SMOKE CIGARETTE] (?!COLON)", "Daily cannabis smoker"),
-    Rule("DRUG", "DRUG USE? COLON [^BREAK SEMICOLON PRODUCT COLON]* VERB [^BREAK SEMICOLON PRODUCT COLON]*", "THC: smokes 1 g a day", left="START (?<![SLASH])", right="END"),
+    Rule(
+        "DRUG",
+        "DRUG USE? COLON ([FIELD HABIT] COLON)? [^BREAK SEMICOLON PRODUCT COLON]* [VERB NICOTINE] [^BREAK SEMICOLON PRODUCT COLON]*",
+        "THC: smokes 1 g a day",
+        left="START",
+        right="END",
+    ),
     Rule(
         "DRUG",
         "DRUG ([USE COLON OPEN WHO HE DASH IS WITH MANNER]* [SMOKES SMOKING] | [^TOPIC BREAK AND BUT NEGATION]* SMOKED)",
@@ -39,11 +45,24 @@ RULES = [
     Rule("QUIT", "SWITCHED TO A? SMOKELESS", "Smoked 1 ppd, switched to vaping in 2019", left="TOPIC [^SWITCHED]*"),
     # A habit listed with smoking shares its tense and its negation, so it can go.
     Rule(
+        "TOBACCO",
+        "OTHER_HABIT SLASH PRODUCT (SLASH OTHER_HABIT)? COLON [^SLASH]+ SLASH",
+        "EtOH/tob/drugs: none / former / none",
+        left="(?<!SLASH)",
+        right="[REPLY rate]",
+    ),
+    Rule(
         NOTHING,
         "([AND OR SLASH] [HABIT DRUG]+ [USE DEPENDENCE]?)+",
         "Used to smoke and drink",
         left="[SMOKE SMOKING SMOKED PRODUCT] USE?",
         right="(?![count MANNER span])",
+    ),
+    Rule(
+        "QUIT",
+        "QUIT OTHER_HABIT [^TOPIC CLAUSE_END]* AND",
+        "Quit drinking in May, and smoking in 1990",
+        right="[SMOKING PRODUCT] IN? WHEN",
     ),
     # One name for each way of saying it.
     Rule("SMOKER", "PRODUCT+ [SMOKER USER] | SMOKING [USER PATIENT]", "Tobacco user"),
@@ -52,6 +71,7 @@ RULES = [
     Rule("SMOKED", "(SMOKED | USED) A? PRODUCT+", "Used tobacco"),
     Rule("SMOKE", "SMOKE A? PRODUCT+", "Does smoke cigarettes"),
     Rule("TOBACCO", "USE OF? PRODUCT+ | PRODUCT+ USE", "Use of tobacco"),
+    Rule(NOTHING, "OPEN PRODUCT+ CLOSE", "Quit tobacco (cigarettes) in 1990", left="MENTION"),
     Rule("SMOKES", "BUT NOT [PRODUCT SMOKING]", "Gave up alcohol but not cigarettes", left="QUIT OTHER_HABIT+ COMMA?"),
     Rule("OTHER", "NO_LONGER [USES]? OTHER_HABIT", "No longer drinks, still smokes", right="(?![AND OR] VERB)"),
     Rule(
@@ -62,7 +82,7 @@ RULES = [
     ),
     Rule(
         "OTHER",
-        "[FORMER NOW USED_TO] [IS A MANNER]* OTHER_HABIT USER?",
+        "[FORMER NOW STILL USED_TO] [IS A MANNER]* OTHER_HABIT USER?",
         "Former drinker, smoker",
         right="(?![JOIN OTHER_HABIT]* [SMOKING PRODUCT])",
     ),

@@ -5,7 +5,13 @@ from es_smoke.extract.grammar import Rule
 BEFORE_NOUN = "[DEPENDENCE IN A MANNER AMOUNT JOIN OTHER OF AUXILIARY HISTORY duration PRODUCT DASH]"
 
 RULES = [
-    Rule("former", "NOW? SMOKER", "Current smoker 1970 - 1999", left="(?<![FORMER])", right="[SEPARATOR OPEN FROM]* period"),
+    Rule(
+        "former",
+        "NOW? SMOKER",
+        "Current smoker 1970 - 1999",
+        left="(?<![FORMER])",
+        right="[SEPARATOR OPEN FROM]* period",
+    ),
     Rule("history", "[NOW FORMER] OR [NOW FORMER] MENTION", "Current or former smoker"),
     Rule("former", "USED_TO [IS A MANNER OTHER AND ADMITS USE HAS]* [MENTION AMOUNT]", "Used to smoke"),
     Rule("history", "FORMER HISTORY", "Past history of smoking", right="[^CLAUSE_END]{3,} MENTION"),
@@ -24,7 +30,11 @@ RULES = [
         left="(SMOKED | DID SMOKE | [WAS HAD] BEEN? A MANNER? SMOKER) [^BREAK SINCE STARTED FROM]{0,5} FROM?",
     ),
     Rule(
-        "former", "FROM | COLON | IN", "Smoked from 1970 to 1990", left="[SMOKED heading] [AMOUNT MANNER FOR duration COMMA]*", right="period"
+        "former",
+        "FROM | COLON | IN",
+        "Smoked from 1970 to 1990",
+        left="[SMOKED heading] [AMOUNT MANNER FOR duration COMMA]*",
+        right="period",
     ),
     Rule(
         "now",
@@ -39,7 +49,13 @@ RULES = [
         left="[MENTION AMOUNT heading] [DEPENDENCE SEPARATOR BREAK OPEN COMMA FOR duration AND WHO SUBJECT date IS]*",
         right="(?![WORD OTHER IN TO A WITH HAS IS count quit])",
     ),
-    Rule("now", "MANNER", "Smoking status: every day", left="heading [SEPARATOR BREAK]*"),
+    Rule(
+        "now",
+        "MANNER",
+        "Smoking status: every day",
+        left="heading [SEPARATOR BREAK]*",
+        right="(?!ANY* quit | ANY* FORMER)",
+    ),
     Rule(
         "smokes", "SMOKES | DOES [now MANNER]* (SMOKE | TOBACCO) | [YOU HE PATIENT] [MANNER now]* SMOKE", "Does smoke"
     ),
@@ -47,8 +63,13 @@ RULES = [
     Rule("smokes", "HAS SMOKED", "Has smoked for 30 years", right="[AMOUNT MANNER]* FOR? duration | rate"),
     Rule("has_smoked", "EVER [SMOKER SMOKED]", "Ever smoker", left="(?<!A)"),
     Rule("smoked_for", "SMOKED | DID SMOKE", "Smoked for 20 years", right="[^BREAK]* (span | duration | FOR)"),
-    Rule("smokes", "STARTED [SMOKING TO SMOKE]+", "Started smoking two weeks ago", right="RECENT | ago"),
-    Rule("has_smoked", "[HAS HAD] [MANNER]? SMOKED | DID SMOKE | STARTED SMOKING", "Has smoked"),
+    Rule(
+        "smokes",
+        "STARTED [SMOKING TO SMOKE]+",
+        "Recently started smoking",
+        left="RECENT | (?=[STARTED SMOKING TO SMOKE]+ RECENT)",
+    ),
+    Rule("has_smoked", "[HAS HAD] [MANNER]? SMOKED | DID SMOKE | STARTED (SMOKING | TO SMOKE)", "Has smoked"),
     Rule("smoked", "SMOKED", "She smoked 10 a day"),
     Rule(
         "history",
@@ -61,23 +82,29 @@ RULES = [
     Rule("smoker", "SMOKER", "Smoker"),
     Rule("dependence", "PRODUCT [JOIN OTHER]* DEPENDENCE | DEPENDENCE [TO IN OF] PRODUCT", "Tobacco use disorder"),
     Rule("aid", "AID", "Nicotine patch"),
+    Rule("cigars", "CIGAR", "Enjoys a cigar, but no cigarettes", left="(?<![WORD FOR FIELD COLON])"),
     Rule(
         "uses",
         "[SMOKING PRODUCT]",
         "Admits to smoking",
-        left="[ADMITS INTEND SAYS YES PLUS HIS HAS MANNER count FEW RISK_FACTOR SOCIAL_HISTORY] [^CLAUSE_END]*",
+        left="[ADMITS INTEND SAYS YES HAS RISK_FACTOR SOCIAL_HISTORY] [^CLAUSE_END]* | [PLUS HIS MANNER count FEW] [^CLAUSE_END]{0,2}",
     ),
     Rule("uses", "SMOKING", "Smoking in bed", left="START | [COMMA BREAK]", right="IN | [count MANNER]"),
     Rule("uses", "PRODUCT", "A pack of cigarettes lasts him a week", left="[PACK WEIGHT cutting_down] [OF IN YOU]*"),
     Rule("aid", "NICOTINE count", "Nicotine 14 mg"),
-    Rule("uses", "CIGAR", "Shisha at the lounge", left="(?<![WORD FOR A])"),
-    Rule("uses", "TO SMOKE | FOR A [CIGARETTE SMOKE] | MENTION [PLUS MANNER]", "Went outside to smoke"),
+    Rule("uses", "(?<!FIRE) TO SMOKE | FOR A [CIGARETTE SMOKE] | MENTION [PLUS MANNER]", "Went outside to smoke"),
     Rule(
         "listed",
         "[SMOKING PRODUCT]",
         "2. Tobacco use.",
-        left="(START | [COLON COMMA BREAK SEMICOLON AND OPEN]) [count CLOSE DASH WORD]?",
+        left="(START | COLON | START [^SUBJECT]{0,5} [COMMA SEMICOLON AND OPEN]) [count CLOSE DASH]*",
         right="END | [BREAK COMMA SEMICOLON AND CLOSE OPEN FOR]",
+    ),
+    Rule(
+        "uses",
+        "[SMOKING PRODUCT]",
+        "A 60-year-old man with gout, smoking and obesity",
+        left="[age PATIENT] [^CLAUSE_END]* WITH [^CLAUSE_END]* | [age PATIENT] COMMA",
     ),
     Rule("mentioned", "MENTION", "We talked over smoking and diet"),
 ]
