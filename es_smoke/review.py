@@ -1,0 +1,173 @@
+"""Notes → the distinct statements that are most worth a person's time, as a sheet that `index` reads back."""
+
+import datetime
+from collections.abc import Container, Iterable, Iterator
+from itertools import product
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from es_smoke import doubts
+from es_smoke.batches import scanned_batches
+from es_smoke.engines.interface import Engine
+from es_smoke.errors import InputError, UsageError
+from es_smoke.extract import Extractor, terms
+from es_smoke.formats import ReadOptions, write_sheet
+from es_smoke.formats.batch import Batch
+from es_smoke.formats.columns import note_columns
+from es_smoke.formats.sources import Source, read_source
+from es_smoke.records import Label, Note
+from es_smoke.vote import DEFAULT_K, Voter
+
+HEADER = ("label", "text", "date", "predicted", "count", "reason")
+DEFAULT_LIMIT = 200
+MOST_ROWS = 20_000
+MOST_COUNTED = 50_000  # distinct statements in memory at once: this many doubtful ones, and as many others
+DOUBT_WEIGHT = 10  # a doubtful statement is worth as much as one that is this many times as common
+
+_FETCHED_AT_ONCE = 1000
+
+
+class Candidate(Struct, gc=False):
+    """A distinct statement, as it was first met."""
+
+    identity: str
+    text: str
+    date: datetime.date | None
+    predicted: Label
+    reason: str | None
+    count: int = 0
+    forgotten: int = 0  # the greatest count that it can have had when it was last dropped for room
+
+    @property
+    def worth(self) -> int:
+        return self.count * (DOUBT_WEIGHT if self.reason else 1)
+
+
+class Review(Struct):
+    rows: list[Candidate] = []
+    statements: int = 0
+    already_labelled: int = 0
+    tied_to_context: int = 0  # they read otherwise outside their notes, so a label would teach the wrong thing
+    counts_are_exact: bool = True
+
+
+def write_review(
+    notes: Iterable[Note], engine: Engine, path: Path, *, limit: int = DEFAULT_LIMIT, k: int = DEFAULT_K
+) -> Review:
+    """Writes the sheet, unless that would lose somebody's work."""
+    _refuse_filled_sheet(path)
+    review = select(notes, engine, limit=limit, k=k)
+    _refuse_filled_sheet(path)  # a long run leaves time to fill it in
+    rows = (("", row.text, _spelled(row.date), row.predicted, row.count, row.reason) for row in review.rows)
+    write_sheet(path, HEADER, rows)
+    return review
+
+
+def select(notes: Iterable[Note], engine: Engine, *, limit: int = DEFAULT_LIMIT, k: int = DEFAULT_K) -> Review:
+    """The `limit` statements of most worth, commonest first."""
+    extractor = Extractor(engine.manifest.method, engine.manifest.vocabulary)
+    review, labelled = Review(), site_sentences(engine)
+    doubtful, others = _BoundedCounter(), _BoundedCounter()
+    for candidate in _candidates(notes, extractor, Voter(engine, k)):
+        review.statements += 1
+        if candidate.identity in labelled:
+            review.already_labelled += 1
+        else:
+            (doubtful if candidate.reason else others).add(candidate)
+    for candidate in sorted([*doubtful.kept.values(), *others.kept.values()], key=lambda candidate: -candidate.worth):
+        if len(review.rows) == limit:
+            break
+        if row := _standing_alone(candidate, extractor):
+            review.rows.append(row)
+        else:
+            review.tied_to_context += candidate.count
+    review.rows.sort(key=lambda row: (-row.count, not row.reason))
+    review.counts_are_exact = not (doubtful.floor or others.floor)
+    return review
+
+
+def identity(statement_terms: str, text: str) -> str:
+    """The same for all the statements that one labelled sentence decides."""
+    return terms.same_sentence(" ".join(terms.findings_in(statement_terms)), terms.words_of(text))
+
+
+def site_sentences(engine: Engine) -> Container[str]:
+    """The identities of the sentences that the site has labelled."""
+    if engine.manifest.method == "focused":
+        return engine.manifest.vocabulary  # it indexes them as terms
+    ordinals = range(sum(engine.manifest.counts.values()))
+    return {
+        identity(example.terms, example.text)
+        for first in ordinals[::_FETCHED_AT_ONCE]
+        for example in engine.examples(ordinals[first : first + _FETCHED_AT_ONCE])
+        if example.source == "site"
+    }
+
+
+def _candidates(notes: Iterable[Note], extractor: Extractor, voter: Voter) -> Iterator[Candidate]:
+    for batch in scanned_batches(notes, extractor.mentions):
+        found = [
+            (statement, text[statement.start : statement.end], date)
+            for text, mentions, date in batch.mentioning.values()
+            for statement in extractor.statements_at(text, mentions, date)
+        ]
+        votes = voter.votes(statement.terms for statement, _, _ in found)
+        for statement, text, date in found:
+            vote = votes[statement.terms]
+            yield Candidate(
+                identity(statement.terms, text), text, date, vote.label, doubts.about_statement(statement, vote)
+            )
+
+
+def _standing_alone(candidate: Candidate, extractor: Extractor) -> Candidate | None:
+    """The plainest row that `index` will read as this very statement: undated and on one line, if it can be."""
+    lines = [line.strip() for line in candidate.text.splitlines()]
+    wordings = (" ".join(lines), candidate.text, " ".join(candidate.text.split()))
+    for date, text in product((None, candidate.date), wordings):
+        found = extractor.statements(text, date)
+        if any(identity(s.terms, text[s.start : s.end]) == candidate.identity for s in found):
+            return replace(candidate, text=text, date=date)
+    return None
+
+
+class _BoundedCounter:
+    """Lossy counting: when full it drops the rarer half. A newcomer may have been dropped before, and ranks so."""
+
+    def __init__(self) -> None:
+        self.kept: dict[str, Candidate] = {}
+        self.floor = 0
+
+    def add(self, candidate: Candidate) -> None:
+        candidate.forgotten = self.floor
+        self.kept.setdefault(candidate.identity, candidate).count += 1
+        if len(self.kept) > MOST_COUNTED:
+            ranked = sorted(self.kept.values(), key=_greatest_count, reverse=True)
+            self.floor = _greatest_count(ranked[MOST_COUNTED // 2])
+            self.kept = {kept.identity: kept for kept in ranked[: MOST_COUNTED // 2]}
+
+
+def _greatest_count(candidate: Candidate) -> int:
+    return candidate.count + candidate.forgotten
+
+
+def _spelled(date: datetime.date | None) -> str:
+    """A spreadsheet would save 2024-03-04 as 3/4/2024 or 4/3/2024. It keeps a month's name."""
+    return f"{date.day} {date:%b %Y}" if date else ""
+
+
+def _refuse_filled_sheet(path: Path) -> None:
+    if path.is_file() and not _is_unfilled_sheet(path):
+        raise UsageError(f"{path} has labels filled in, or is not a review sheet. Give -o another name, or move it.")
+
+
+def _is_unfilled_sheet(path: Path) -> bool:
+    pieces = read_source(Source(str(path), path.name), note_columns(ReadOptions(), labelled=True), "csv")
+    try:
+        return all(
+            isinstance(piece, Batch) and "predicted" in piece.cells and not "".join(piece.cells["label"]).strip()
+            for piece in pieces
+        )
+    except InputError:
+        return False
