@@ -4,6 +4,7 @@ import json
 import os
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from es_smoke import Classifier, EsSmokeError, Label, Note, review, training
@@ -26,6 +27,7 @@ def rows_of(path="sheet.csv"):
 def save_plainly(rows):
     with open("sheet.csv", "w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([review.HEADER, *(row.values() for row in rows)])
+    return "sheet.csv"
 
 
 def save_like_a_spreadsheet(rows):
@@ -34,9 +36,20 @@ def save_like_a_spreadsheet(rows):
         row["date"] = row["date"] and f"{datetime.datetime.strptime(row['date'], '%d %b %Y'):%d-%b-%y}"
     with open("sheet.csv", "w", encoding="cp1252", newline="") as file:
         csv.writer(file, delimiter=";").writerows([review.HEADER, *(row.values() for row in rows), [""] * 6])
+    return "sheet.csv"
 
 
-@pytest.mark.parametrize("save", [save_plainly, save_like_a_spreadsheet])
+def save_as_a_workbook(rows):
+    book = openpyxl.Workbook()
+    book.active.append(review.HEADER)
+    for row in rows:
+        row["date"] = row["date"] and datetime.datetime.strptime(row["date"], "%d %b %Y")
+        book.active.append([cell or None for cell in row.values()])
+    book.save("sheet.xlsx")
+    return "sheet.xlsx"
+
+
+@pytest.mark.parametrize("save", [save_plainly, save_like_a_spreadsheet, save_as_a_workbook])
 def test_the_teaching_loop(cli, save):
     notes = [
         {"text": f"Cough. {VAGUE}"},
@@ -60,9 +73,8 @@ def test_the_teaching_loop(cli, save):
     for row in rows:
         assert (row["label"], row["predicted"] == "PAST SMOKER") == ("", False)
         row["label"] = "" if row["text"] == "Never smoked." else "past smoker "
-    save(rows)
 
-    assert "rows with no label: 1" in cli("index", "sheet.csv").stderr
+    assert "rows with no label: 1" in cli("index", save(rows)).stderr
     labels = [json.loads(line)["label"] for line in cli("classify", "notes.jsonl").stdout.splitlines()]
     assert labels == ["PAST SMOKER"] * 4 + ["NON-SMOKER"]
     assert "already labelled: 4" in cli("review", "notes.jsonl", "-o", "next.csv").stderr
