@@ -15,6 +15,9 @@ _ANTECEDENTS = {
     TAGS[pronoun]: (TAGS[kin], re.compile(rf"(?:{'|'.join(PHRASES[kin])})\b", re.IGNORECASE).match)
     for pronoun, kin in (("MAN", "HER_KINSMAN"), ("WOMAN", "HIS_KINSWOMAN"))
 }
+_QUIT_SMOKING, _ = cues("Quit smoking")  # a fact, except under a heading such as "Plan"
+_PRONOUN = GRAMMAR.compile("HE").search
+_RELATIVE = GRAMMAR.compile("RELATIVE").search
 _LOOSE_FIELD = GRAMMAR.compile(
     "[FIELD HABIT] COLON [^PRODUCT NUMBER PPD]* ([VERB NICOTINE] [^PRODUCT NUMBER PPD]*) END"
 ).match
@@ -23,7 +26,7 @@ _FORM_BLOCK = 120  # characters that the fields of one topic take up
 
 
 def governing_context(text: str, start: int, tags: str) -> Context | None:
-    return _relative(text, start, tags) or _heading(text, start) or _other_substance(text, start, tags)
+    return _relative(text, start, tags) or _heading(text, start, tags) or _other_substance(text, start, tags)
 
 
 def _relative(text: str, start: int, tags: str) -> Context | None:
@@ -39,22 +42,25 @@ def _relative(text: str, start: int, tags: str) -> Context | None:
     )
 
 
-def _heading(text: str, start: int) -> Context | None:
+def _heading(text: str, start: int, tags: str) -> Context | None:
     """A heading such as "Family history", on this line or the one before."""
     floor, end = max(start - segments.REACH, 0), start
     for _ in range(2):
         line = text.rfind("\n", floor, end) + 1 or floor
         if heading := _HEADING.match(text, line, start):
-            tags = _heading_tags(heading[0])
-            return (line, tags) if tags else None
+            governing = _heading_tags(heading[0], tags == _QUIT_SMOKING)
+            # "He" or "she" is the patient, unless a relative has been named since the heading.
+            if governing and (not _PRONOUN(tags) or _RELATIVE(cues(text[heading.end() : start])[0])):
+                return line, governing
+            return None
         end = max(line - 1, 0)
     return None
 
 
 @lru_cache(maxsize=4096)
-def _heading_tags(heading: str) -> str:
+def _heading_tags(heading: str, could_be_an_order: bool) -> str:
     tags, _ = cues(heading)
-    return tags + TAGS["COLON"] if _GOVERNS(tags) else ""
+    return tags + TAGS["COLON"] if _GOVERNS(tags) or (could_be_an_order and TAGS["INTEND"] in tags) else ""
 
 
 def _other_substance(text: str, start: int, tags: str) -> Context | None:

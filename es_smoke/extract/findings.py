@@ -4,7 +4,7 @@ DENIALS = frozenset({"never", "denied", "not_now"})
 
 # The patient has to do with tobacco.
 USES = frozenset(
-    {"smokes", "smoker", "smoked", "smoked_for", "has_smoked", "uses", "cigars", "dependence", "aid"}
+    {"smokes", "smoker", "smoked", "smoked_for", "has_smoked", "uses", "admits", "cigars", "dependence", "aid"}
     | {"rate", "pack_years", "years_smoked"}
 )
 
@@ -33,6 +33,7 @@ IMPLIED = (
     ("cutting_down", _AMOUNT_OR_PAST),
     ("never", {"denied", "not_now", "uses", "history"}),
     ("denied", {"uses"}),
-    ("history", {"uses"}),
+    ("history", {"uses", "admits"}),
     ("pack_years", {"uses"}),
+    ("admits", {"uses"}),
 )

@@ -66,4 +66,6 @@ def _is_wrapped(text: str, newline: int) -> bool:
         or (not line.islower() and ":" not in line[-20:])
     ):
         return True
-    return len(line) >= _FULL_LINE and (not after[1].isupper() or (last_word.isupper() and after[2].isupper()))
+    return (
+        len(line) >= _FULL_LINE or last_word.isdigit() and " " in line and ": " not in line[-12:] and line.isupper()
+    ) and (not after[1].isupper() or (line.isupper() and after[2].isupper()))

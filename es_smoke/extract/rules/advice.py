@@ -37,7 +37,7 @@ RULES = [
     ),
     Rule(
         "for_anyone",
-        "[^SUBJECT HIS HIM BREAK]* [SMOKING PRODUCT SMOKE AID] [JOIN OTHER WORD CESSATION IN]{0,6} EFFECT ANY*",
+        "[^SUBJECT HIS HIM BREAK]* [SMOKING PRODUCT SMOKE AID exposure] [JOIN OTHER WORD CESSATION IN]{0,6} EFFECT ANY*",
         "Smoking increases the risk of stroke",
         left="START",
     ),
@@ -61,6 +61,12 @@ RULES = [
         left="START [^SUBJECT HIS age]*",
     ),
     Rule(
+        "STOP",
+        "AVOID FROM?",
+        "I asked her to refrain from smoking",
+        left="[SUBJECT HIM HIS] [^CLAUSE_END]* INTEND [HIS HIM PATIENT]? TO",
+    ),
+    Rule(
         "for_anyone", "AVOID [^CLAUSE_END]* TOPIC [^CLAUSE_END]*", "Do not smoke before the test", left="(?<![HE YOU])"
     ),
     Rule(
@@ -70,7 +76,7 @@ RULES = [
     ),
     Rule(
         "for_anyone",
-        "NO [^CLAUSE_END SUBJECT]* [SMOKING PRODUCT] [JOIN WORD OTHER]* (FOR count HOUR | [FOR IN] count WORD BEFORE) [^rate]*",
+        "NO [^CLAUSE_END SUBJECT]* [SMOKING PRODUCT] [JOIN WORD OTHER]* (FOR (count HOUR | ago) | [FOR IN] count WORD BEFORE) [^rate]*",
         "No smoking for 72 hours",
         right="END",
     ),
@@ -78,6 +84,7 @@ RULES = [
         "for_anyone",
         "[^SUBJECT YOU]* TOPIC [^SUBJECT BREAK]* QUESTION_MARK [^REPLY QUESTION_MARK]* YOU [^QUESTION_MARK]*",
         "Want to quit smoking? We can help you",
+        right="END",
         left="START",
     ),
     Rule("NOT", "AVOID", "I do not smoke", right="[MENTION NOW]"),

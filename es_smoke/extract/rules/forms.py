@@ -8,12 +8,18 @@ DONE = "(?=END | [CLAUSE_END COMMA SEPARATOR CLOSE OPEN SLASH FOR count date OTH
 
 RULES = [
     Rule(
+        NOTHING,
+        "BREAK [FIELD IF] [^BREAK]* SEPARATOR [UNKNOWN BLANK]",
+        "Never smoked. If you quit, when? N/A",
+        right="END | BREAK",
+    ),
+    Rule(
         "unanswered",
         "[^TOPIC]* TOPIC [^SEMICOLON BREAK]* ERROR [^SEMICOLON BREAK]*",
         "Tobacco use (entered in error)",
         left="START",
     ),
-    Rule("unanswered", "ERROR [^CLAUSE_END]* TOPIC", "Incorrectly listed as a smoker"),
+    Rule("unanswered", "ERROR [^CLAUSE_END NEGATION COLON]* TOPIC", "Incorrectly listed as a smoker"),
     Rule(
         "hearsay",
         "RECORD [^CLAUSE_END TOPIC]* [NOW DAILY]* TOPIC+",
@@ -31,10 +37,12 @@ RULES = [
     ),
     Rule("UNTICKED", "BLANK", "___ I smoke now", left="START"),
     Rule("UNTICKED", "BLANK", "Smoker? ___ yes _x_ no", left="(?=ANY* TICKED) | TICKED [^BOX]*", right="REPLY"),
+    Rule("NO", "YES UNTICKED NO TICKED", "Yes [ ] No [x] Smoking", left="(?<!BOX)"),
+    Rule("YES", "YES TICKED NO UNTICKED", "Yes [x] No [ ] Smoking", left="(?<!BOX)"),
     Rule(
         "unticked",
         "[^BOX SEPARATOR]+ UNTICKED",
-        "Smoker: yes [ ] no [x]",
+        "Smoking: never [ ] former [x]",
         left="(?<=[SEPARATOR BOX])",
         right="(ANY* BOX)? END",
     ),
@@ -118,7 +126,7 @@ RULES = [
     Rule("SMOKER", f"NON SMOKER {THEN} NO", "Non-smoker: no"),
     Rule(
         "denied",
-        "WHETHER [SUBJECT] [AUXILIARY EVER]* MENTION [COMMA SUBJECT]* SAYS [NO NEVER]",
+        "(WHETHER SUBJECT [AUXILIARY EVER]* | INTEND) MENTION [COMMA SUBJECT]* SAYS [NO NEVER]",
         "Asked whether he smokes, he said no",
     ),
     Rule("YES", "HE [DOES IS]", "Do you smoke? I do", left=f"MENTION [^BREAK]* {THEN}", right="END | [COMMA BREAK]"),
@@ -149,7 +157,7 @@ RULES = [
         "denied",
         f"[MENTION heading] {LABEL}* {THEN} ([NO NONE DENIES MINUS] | NON USER?) {DONE}",
         "Tobacco: none",
-        left="(?<![FORMER QUIT NOW MANNER A])(?![MENTION heading] [^SEPARATOR]* [ENDING SWITCHED])",
+        left="(?<![FORMER QUIT NOW MANNER])(?![MENTION heading] [^SEPARATOR]* [ENDING SWITCHED])",
     ),
     Rule("denied", "PRODUCT NON USER", "Tobacco non-user"),
     Rule(
@@ -161,12 +169,13 @@ RULES = [
     ),
     Rule(
         "never",
-        "[PRODUCT heading SMOKING] BREAK? NEVER [USED SMOKER]?",
+        "[PRODUCT heading SMOKING] [BREAK COMMA]? NEVER [USED SMOKER]?",
         "Smoking status never",
         right="END | [CLAUSE_END COMMA CLOSE OPEN] | (?<=USED)",
     ),
     Rule("not_now", f"[MENTION heading] {THEN} [NOT NONE NO DENIES] NOW", "Tobacco: not currently"),
     # A question, answered yes.
+    Rule("quit", f"DID YOU [STOP QUIT] MENTION? {THEN}", "When did you quit smoking? 9 years ago", right="[WHEN]"),
     Rule("QUIT", f"QUIT MENTION {THEN} YES", "Stopped smoking? Yes"),
     Rule("now", f"MENTION {LABEL}* span {THEN} YES", "Smoked in the past year: yes"),
     Rule(
@@ -185,7 +194,7 @@ RULES = [
     # Any other answer speaks for itself.
     Rule(
         "heading",
-        "[DOES HAS IS DID] YOU [^SEPARATOR]* MENTION [^SEPARATOR]*",
+        "[DOES HAS IS DID] YOU [^SEPARATOR ENDING]* MENTION [^SEPARATOR]*",
         "Do you smoke? Former smoker",
         left="(?<!FIELD)",
         right="SEPARATOR",

@@ -27,7 +27,7 @@ RULES = [
     Rule("never", "[SMOKING PRODUCT] IS NOT [^CLAUSE_END]* EVER", "Smoking is not something she has ever done"),
     Rule(
         "former",
-        "[BUT COMMA AND] SUBJECT? (DID | FORMER DID | USED_TO | HAS (?=FORMER | IN) | WAS WORD? (?=IN | FORMER))",
+        "[BUT COMMA AND] SUBJECT? (DID | FORMER DID | USED_TO | HAS (?=FORMER | IN) | WAS (?=IN HIS | FORMER))",
         "Does not smoke, but she did in college",
         left="[NOT NO DENIES NON] [^NEGATION]* MENTION [^NEGATION TOPIC]*",
         right="END | [IN FORMER BEFORE WHEN FOR BUT BREAK]",
@@ -47,6 +47,7 @@ RULES = [
         "[NO WITHOUT DENIES NOT] [^TOPIC CLAUSE_END]*? (AND HAS | COMMA AND HAS | [WITH] (?=A? MANNER* HISTORY))",
         "No diabetes and has a smoking history",
     ),
+    Rule("WORD", "[NO DENIES] [^TOPIC CLAUSE_END]* [COMMA AND]", "Denies alcohol, reports tobacco use", right="SAYS"),
     Rule(
         "WORD",
         "[NO WITHOUT] [^TOPIC CLAUSE_END]* JOIN",
@@ -83,7 +84,10 @@ RULES = [
         "Non-smoker",
     ),
     Rule(
-        "denied", "OR A? SMOKER | OR SMOKES", "Neither drinks nor smokes", left="[NOT NON NEVER] [^CLAUSE_END COMMA]*"
+        "denied",
+        "OR (A? SMOKER | SMOKES | [DOES DID HAS] HE [SMOKE SMOKED USE] PRODUCT?)",
+        "Neither drinks nor smokes",
+        left="[NOT NON NEVER] [^CLAUSE_END]*",
     ),
     Rule("never", "denied COMMA? OR [A IS HE]* FORMER MENTION", "Not a smoker, nor an ex-smoker"),
     Rule("never", f"NEVER {LISTED}* {NOUN}", "Never drank or smoked"),
@@ -99,7 +103,7 @@ RULES = [
         "denied",
         "(DASH | MINUS) PRODUCT",
         "-tob, -EtOH",
-        left="[COMMA COLON] | START (?=ANY ANY COMMA [DASH PLUS] | MINUS)",
+        left="[COMMA COLON] | SLASH | START (?=ANY ANY JOIN [DASH PLUS] | MINUS)",
     ),
     Rule(
         "denied",

@@ -16,7 +16,7 @@ RULES = [
         "FROM [HIS]? RELATIVE",
         "Bums cigarettes from friends",
         left="(?<![EXPOSURE SMOKE])(?<!A)",
-        right="[AND COMMA]",
+        right="[AND COMMA COLON]",
     ),
     Rule(
         "exposure",
@@ -94,10 +94,16 @@ RULES = [
     ),
     Rule("SMOKER", "SMOKERS", "He and his wife are smokers", left="PATIENT [IS WAS] [FORMER MANNER NOW NON PRODUCT]*"),
     Rule(
+        "PATIENT",
+        "HIS? RELATIVE",
+        "Her daughter says her mother smokes",
+        left="(RELATIVE | HISTORY) [COMMA WHO AND WORD]{0,4} SAYS",
+    ),
+    Rule(
         NOTHING,
         "RELATIVE",
         "His wife says he smokes",
-        right="AUXILIARY* [SAYS DENIES] [^CLAUSE_END]* SUBJECT | DENIES [^CLAUSE_END]* FOR [HIS HIM]",
+        right="[AUXILIARY WORD AND]* [SAYS DENIES] [^CLAUSE_END]* (SUBJECT | HIS [SMOKING PRODUCT]) | DENIES [^CLAUSE_END]* FOR [HIS HIM]",
     ),
     Rule(
         NOTHING,
@@ -118,7 +124,7 @@ RULES = [
     ),
     Rule(
         "other_person",
-        "RELATIVE [COMMA DASH] HE [^CLAUSE_END]* TOPIC [^CLAUSE_END]*",
+        "RELATIVE (WITH WORD+)? [COMMA DASH] HE [^CLAUSE_END]* TOPIC [^CLAUSE_END]*",
         "Worried about her husband, he will not stop smoking",
         left="START [^PATIENT HE WITH PER]*",
     ),
@@ -137,6 +143,7 @@ RULES = [
         left="[NO DENIES] [^CLAUSE_END RELATIVE]{0,2}",
         right="[^CLAUSE_END MENTION COMMA]* COMMA",
     ),
+    Rule(NOTHING, "SUCH_AS HIS? RELATIVE COMMA?", "Like his brother, he smokes", left="START"),
     Rule(
         "other_person",
         f"RELATIVE [^CLAUSE_END SUBJECT HIM SOCIAL_HISTORY]* [{SMOKING}] [^CLAUSE_END SUBJECT SOCIAL_HISTORY]*",
@@ -144,9 +151,14 @@ RULES = [
     ),
     Rule(
         "other_person",
-        f"FAMILY_HISTORY [OF COLON] [^PATIENT SOCIAL_HISTORY]* (?<!HE DOES NOT) [{SMOKING}] [^PATIENT SOCIAL_HISTORY]*",
+        f"FAMILY_HISTORY ([OF YES FOR RISK_FACTOR IS]+ (WORD+ OR)? MANNER?) [{SMOKING}]",
         "Family history of smoking",
-        left="(?<![SLASH JOIN])",
+    ),
+    Rule(
+        "other_person",
+        f"FAMILY_HISTORY COLON [^PATIENT SOCIAL_HISTORY]* [{SMOKING}] [^PATIENT SOCIAL_HISTORY]*",
+        "Family history: COPD, heavy smoker",
+        left="START",
     ),
     Rule(
         "other_person",

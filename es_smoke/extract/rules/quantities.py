@@ -63,7 +63,7 @@ RULES = [
     ),
     Rule("rate", "PACK [PER SLASH] DAY", "Smokes pack/day", left="[VERB LESS_THAN]"),
     Rule("rate", "count [OF A]* PACK", "Half pack of tobacco", right="OF PRODUCT"),
-    Rule("rate", "(count [OF A]* | A) PACK", "Smokes two packs", left="MENTION [^OTHER_HABIT BREAK COLON]{0,4}"),
+    Rule("rate", "(count [OF A]* | A) PACK", "Smokes two packs", left="MENTION COLON? [^OTHER_HABIT BREAK COLON]{0,4}"),
     Rule("TOBACCO", "PACK [PER SLASH] DAY | CIGARETTE [PER SLASH] DAY", "Packs per day: ___"),
     Rule("other_sense", "PPD | PIPE", "PPD negative"),
     Rule(NOTHING, "[LAST FORMER]", "Quit smoking within the past 12 months", left="LESS_THAN", right="count? UNIT"),

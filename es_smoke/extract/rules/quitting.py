@@ -7,12 +7,13 @@ BETWEEN = "[LESS_THAN MENTION heading HIS AUXILIARY SUBJECT IN SEPARATOR OPEN FR
 ELSE_STOPPED = "[HIS A]? WORD"
 
 RULES = [
+    Rule("WORD", "RELATIVE AUXILIARY* [QUIT STOP] [^CLAUSE_END COMMA SUBJECT]*", "He smokes and his wife quit in 1990"),
     Rule(
         "WORD",
         f"[QUIT STOP QUITTING CUT_DOWN RELAPSE] {ELSE_STOPPED}",
         "Smoker, quit his job",
         left="(?<![MENTION])",
-        right="(?![WORD AND OF]? [MENTION ago])",
+        right="(?![WORD AND OF]? MENTION)",
     ),
     Rule(
         "WORD", "WORD [WAS IS BEEN HAS]+ [QUIT RELAPSE CUT_DOWN]", "Smoker, aspirin was stopped", right="(?![MENTION])"
@@ -31,9 +32,10 @@ RULES = [
         "relapsed",
         "RELAPSE",
         "Quit smoking but restarted",
-        right="(?![WORD])",
+        right="(?![HEAVY A HIS]* [WORD OTHER])",
         left="[ENDING FORMER former TOPIC] [^RELAPSE ANYONE RISK]* | (?=RELAPSE A? TOPIC)",
     ),
+    Rule("relapsed", "STARTED MENTION AGAIN", "Has taken up cigarettes again"),
     Rule("relapsed", "[SMOKES SMOKING] [AMOUNT]? AGAIN | STARTED [SMOKING TO SMOKE]* AGAIN", "Smoking again"),
     # Wished for, advised or failed
     Rule(
@@ -61,7 +63,7 @@ RULES = [
         "Smoked heavily, quitting at 40",
         left="[SMOKED FORMER HISTORY pack_years] [^INTEND]* [COMMA SAYS]",
     ),
-    Rule("QUIT", "QUIT_DATE", "Quit date: 2010", left="START [^INTEND AID]*", right="(?![IS]? INTEND)"),
+    Rule("QUIT", "QUIT_DATE", "Quit date: 2010", left="START [^INTEND AID]*", right="(?![IS]? INTEND | FOR)"),
     Rule("now", "[NOT NEVER] QUIT", "Has never stopped smoking", left="(?<![SMOKE])", right="SMOKING | END"),
     Rule(
         "yet_to_quit",
@@ -97,15 +99,26 @@ RULES = [
         "quit", "LAST [MENTION] | LAST [USE USED] | SINCE [YOU SUBJECT HIS]+ LAST? SMOKED", "Last cigarette was in May"
     ),
     Rule("quit", "NO_LONGER [A IS]* MENTION? | [NOT] [A]? MENTION ANYMORE", "No longer smokes"),
-    Rule("quit", "ABSTINENT [FROM OF]? MENTION | SMOKE_FREE", "Off cigarettes"),
-    Rule("quit", "ABSTINENT", "Tobacco dependence in remission", left="TOPIC [^ABSTINENT]*", right="(?![WORD HIS])"),
+    Rule("quit", "ABSTINENT [FROM OF]? MENTION | SMOKE_FREE", "Off cigarettes", right="(?![^BREAK]* NEVER SMOKED)"),
+    Rule(
+        "quit",
+        "ABSTINENT",
+        "Tobacco dependence in remission",
+        left="TOPIC [^ABSTINENT]*",
+        right="(?![WORD HIS] | FROM? OTHER)",
+    ),
     Rule(
         "quit",
         "[NOT NO NON WITHOUT DENIES] [AUXILIARY A USED]* [MENTION] | denied",
         "Has not smoked since 1990",
-        right="SINCE | [FOR IN]? span (?![HISTORY OF])",
+        right="SINCE (?!HE IS) | [FOR IN]? span (?![HISTORY OF])",
     ),
-    Rule("quit", "WITHOUT A? MENTION", "Two years without smoking", left="span | DAY count"),
+    Rule(
+        "quit",
+        "WITHOUT A? MENTION",
+        "Two years without smoking",
+        left="span | DAY count | (?=WITHOUT A? MENTION [^BREAK]* relapsed)",
+    ),
     Rule(
         "quit",
         "[NONE NOT NEVER] [AUXILIARY SMOKED]* (WORD BUT)? (?=SINCE | [FOR IN] span) | NO (?=SINCE | FOR span) | NONE (NOW | (?=FOR))",
@@ -199,13 +212,13 @@ RULES = [
         "period",
         "date [TO UNTIL DASH AND] date",
         "Smoked from 1970 to 1990",
-        left="[SMOKED FORMER AMOUNT] [^BREAK COLON]* | FROM | NOW SMOKER | heading COLON",
+        left="[SMOKED FORMER AMOUNT] [^BREAK COLON]* | FROM | SMOKER SEPARATOR? | heading COLON",
     ),
     Rule(
         "duration",
         "span",
         "Smoked 1 ppd for 20 years",
-        left="([rate VERB SMOKER TOBACCO] ([HISTORY MANNER FORMER MENTION CLOSE COMMA OPEN SEPARATOR BREAK USE OF AND SEMICOLON FIELD NOW] | OF WORD)* | rate [^quit quit_time]* ([HAS HAD DOES] [BUT WORD]{0,2} | A USE OF)) [FOR SINCE]? A?",
+        left="([rate VERB SMOKER TOBACCO] ([HISTORY MANNER FORMER MENTION CLOSE COMMA OPEN SEPARATOR BREAK USE OF AND SEMICOLON FIELD NOW] | OF WORD)* | rate [^quit quit_time]* ([HAS HAD DOES] [BUT WORD BEEN]{0,2} | A USE OF)) [FOR SINCE AFTER]? A?",
         right="(?!OF WORD | HISTORY OF [^MENTION rate])",
     ),
     Rule("duration", "span", "A 20-year history of smoking", right="HISTORY? [OF IN]? [MENTION rate]"),

@@ -40,8 +40,13 @@ RULES = [
         left="(?<![NEGATION])",
     ),
     Rule("SMOKELESS", "NICOTINE DEPENDENCE COMMA SMOKELESS", "Nicotine dependence, chewing tobacco"),
-    Rule("QUIT", "SWITCHED", "Switched from cigarettes to vaping", right="FROM? MENTION+ [TO FOR WITH] A? SMOKELESS"),
-    Rule(NOTHING, "[TO FOR WITH] A? SMOKELESS", "Switched from cigarettes to vaping", left="QUIT FROM? MENTION+"),
+    Rule(
+        "QUIT",
+        "SWITCHED",
+        "Switched from cigarettes to vaping",
+        right="[FROM HIS]* MENTION+ [TO FOR WITH] A? SMOKELESS",
+    ),
+    Rule(NOTHING, "[TO FOR WITH] A? SMOKELESS", "Switched from cigarettes to vaping", left="QUIT [FROM HIS]* MENTION+"),
     Rule("QUIT", "SWITCHED TO A? SMOKELESS", "Smoked 1 ppd, switched to vaping in 2019", left="TOPIC [^SWITCHED]*"),
     # A habit listed with smoking shares its tense and its negation, so it can go.
     Rule(
@@ -55,7 +60,7 @@ RULES = [
         NOTHING,
         "([AND OR SLASH] [HABIT DRUG]+ [USE DEPENDENCE]?)+",
         "Used to smoke and drink",
-        left="[SMOKE SMOKING SMOKED PRODUCT] USE?",
+        left="[SMOKE SMOKING SMOKED PRODUCT SMOKER] USE?",
         right="(?![count MANNER span])",
     ),
     Rule(

@@ -7,7 +7,7 @@ BEFORE_NOUN = "[DEPENDENCE IN A MANNER AMOUNT JOIN OTHER OF AUXILIARY HISTORY du
 RULES = [
     Rule(
         "former",
-        "NOW? SMOKER",
+        "[NOW MANNER]* SMOKER",
         "Current smoker 1970 - 1999",
         left="(?<![FORMER])",
         right="[SEPARATOR OPEN FROM]* period",
@@ -33,7 +33,7 @@ RULES = [
         "former",
         "FROM | COLON | IN",
         "Smoked from 1970 to 1990",
-        left="[SMOKED heading] [AMOUNT MANNER FOR duration COMMA]*",
+        left="[SMOKED heading] [COLON AMOUNT MANNER FOR duration COMMA]*",
         right="period",
     ),
     Rule(
@@ -54,7 +54,7 @@ RULES = [
         "MANNER",
         "Smoking status: every day",
         left="heading [SEPARATOR BREAK]*",
-        right="(?!ANY* quit | ANY* FORMER)",
+        right="(?![^BREAK SEMICOLON]* [quit FORMER])",
     ),
     Rule(
         "smokes", "SMOKES | DOES [now MANNER]* (SMOKE | TOBACCO) | [YOU HE PATIENT] [MANNER now]* SMOKE", "Does smoke"
@@ -78,21 +78,26 @@ RULES = [
         right="[^CLAUSE_END SUBJECT COLON IS WAS WHO]* [SMOKING PRODUCT rate] (?!DEPENDENCE)| [OF MANNER OTHER JOIN]* MENTION",
     ),
     Rule("heading", "MENTION HISTORY", "Tobacco history", left="START", right="END"),
-    Rule("history", "HISTORY", "Long smoking history", left="[MENTION rate] DEPENDENCE?"),
+    Rule("history", "HISTORY", "Long smoking history", left="[MENTION rate] (DEPENDENCE | FOR duration)?"),
     Rule("smoker", "SMOKER", "Smoker"),
     Rule("dependence", "PRODUCT [JOIN OTHER]* DEPENDENCE | DEPENDENCE [TO IN OF] PRODUCT", "Tobacco use disorder"),
     Rule("aid", "AID", "Nicotine patch"),
     Rule("cigars", "CIGAR", "Enjoys a cigar, but no cigarettes", left="(?<![WORD FOR FIELD COLON])"),
+    Rule("admits", "[SMOKING PRODUCT]", "Admits to cigarettes at night", left="ADMITS [TO A FEW count MANNER USE]*"),
     Rule(
         "uses",
         "[SMOKING PRODUCT]",
-        "Admits to smoking",
+        "Social history is positive for tobacco",
         left="[ADMITS INTEND SAYS YES HAS RISK_FACTOR SOCIAL_HISTORY] [^CLAUSE_END]* | [PLUS HIS MANNER count FEW] [^CLAUSE_END]{0,2}",
     ),
     Rule("uses", "SMOKING", "Smoking in bed", left="START | [COMMA BREAK]", right="IN | [count MANNER]"),
     Rule("uses", "PRODUCT", "A pack of cigarettes lasts him a week", left="[PACK WEIGHT cutting_down] [OF IN YOU]*"),
     Rule("aid", "NICOTINE count", "Nicotine 14 mg"),
-    Rule("uses", "(?<!FIRE) TO SMOKE | FOR A [CIGARETTE SMOKE] | MENTION [PLUS MANNER]", "Went outside to smoke"),
+    Rule(
+        "uses",
+        "(?<!FIRE) TO SMOKE | FOR A [CIGARETTE SMOKE] | MENTION ([PLUS MANNER] | [WAS IS] [SAYS YES])",
+        "Went outside to smoke",
+    ),
     Rule(
         "listed",
         "[SMOKING PRODUCT]",
@@ -104,7 +109,7 @@ RULES = [
         "uses",
         "[SMOKING PRODUCT]",
         "A 60-year-old man with gout, smoking and obesity",
-        left="[age PATIENT] [^CLAUSE_END]* WITH [^CLAUSE_END]* | [age PATIENT] COMMA",
+        left="[age PATIENT] [^CLAUSE_END]* WITH [^CLAUSE_END]* | [age PATIENT] (COMMA WORD*)* COMMA",
     ),
     Rule("mentioned", "MENTION", "We talked over smoking and diet"),
 ]
