@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from es_smoke.errors import InputError
 from es_smoke.extract import Mentioning
 from es_smoke.records import MAX_NOTE_CHARACTERS, Note
@@ -18,10 +20,11 @@ class Batch(NamedTuple):
 
 def scanned_batches(notes: Iterable[str | Note], mentions_in: Callable[[str], list[int]]) -> Iterator[Batch]:
     """A note without an id gets its place in the input, from 1."""
-    batch, mentioning = Batch([], {})
+    batch: list[Note] = []
+    mentioning: dict[int, Mentioning] = {}
     characters = 0
     for number, note in enumerate(notes, 1):
-        if type(note) is not Note or note.id is None:
+        if not isinstance(note, Note) or note.id is None:
             note = _with_id(note, number)
         text = note.text
         if type(text) is not str or len(text) > MAX_NOTE_CHARACTERS:
@@ -38,9 +41,7 @@ def scanned_batches(notes: Iterable[str | Note], mentions_in: Callable[[str], li
 
 
 def _with_id(note: str | Note, number: int) -> Note:
-    if isinstance(note, Note):
-        return Note(note.text, str(number) if note.id is None else note.id, note.patient_id, note.date)
-    return Note(note, str(number))
+    return replace(note, id=str(number)) if isinstance(note, Note) else Note(note, str(number))
 
 
 def _check(note: Note) -> None:

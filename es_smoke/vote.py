@@ -11,6 +11,8 @@ from es_smoke.records import Label
 DEFAULT_K = 10
 CACHED_VOTES = 50_000
 
+_LABELS = tuple(Label)
+
 
 class Vote(Struct, frozen=True, gc=False):
     label: Label
@@ -28,21 +30,17 @@ def tally(hits: Iterable[Hit]) -> Vote:
     return Vote(shares[0][0] if shares else Label.UNKNOWN, dict(shares))
 
 
-_LABELS = tuple(Label)
-
-
 class Voter:
     """Asks an engine for votes, and remembers the answers, since most statements recur."""
 
     def __init__(self, engine: Engine, k: int = DEFAULT_K) -> None:
         self._engine = engine
         self._k = k
-        self._query_terms = method_named(engine.manifest.method).query
+        self._method = method_named(engine.manifest.method)
         self._cache: dict[str, Vote] = {}
 
     def query(self, terms: str) -> str:
-        """Terms that no example has cannot score. Without them queries recur, and names stay out of a cluster's logs."""
-        return " ".join(filter(self._engine.manifest.vocabulary.__contains__, self._query_terms(terms)))
+        return self._method.query(self._known(terms))
 
     def hits(self, terms: str) -> list[Hit]:
         query = self.query(terms)
@@ -50,11 +48,16 @@ class Voter:
 
     def votes(self, all_terms: Iterable[str]) -> dict[str, Vote]:
         """The vote on each statement, by its terms."""
-        queries = {terms: self.query(terms) for terms in set(all_terms)}
-        if len(self._cache) > CACHED_VOTES:
-            self._cache = {}
+        if not self._cache or len(self._cache) > CACHED_VOTES:
+            self._cache = {"": tally([])}
         cache = self._cache
-        cache[""] = tally([])
-        if new := sorted({query for query in queries.values() if query not in cache}):
-            cache.update(zip(new, map(tally, self._engine.search(new, self._k)), strict=True))
-        return {terms: cache[query] for terms, query in queries.items()}
+        known = {terms: self._known(terms) for terms in set(all_terms)}
+        if new := sorted({key for key in known.values() if key not in cache}):
+            hits = self._engine.search(list(map(self._method.query, new)), self._k)
+            cache.update(zip(new, map(tally, hits), strict=True))
+        return {terms: cache[key] for terms, key in known.items()}
+
+    def _known(self, terms: str) -> str:
+        """Terms that no example has cannot score. Without them queries recur, and names stay out of cluster logs."""
+        in_vocabulary = self._engine.manifest.vocabulary.__contains__
+        return " ".join(sorted(filter(in_vocabulary, self._method.document(terms).split())))

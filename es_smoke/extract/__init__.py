@@ -18,8 +18,8 @@ Mentioning = tuple[str, list[int], datetime.date | None]  # a note's text, the o
 class Method(NamedTuple):
     scan_patterns: Sequence[str]
     statements: Callable[[str, list[int], datetime.date | None], list[Statement]]
-    document: Callable[[str], str]  # a statement's terms, as indexed
-    query: Callable[[str], list[str]]  # and as searched for
+    document: Callable[[str], str] = str  # a statement's terms → the terms to index
+    query: Callable[[str], str] = str  # those → the text of a match query
 
 
 @cache
@@ -28,7 +28,7 @@ def method_named(name: MethodName) -> Method:
     if name == "paper":
         from es_smoke.extract import paper
 
-        return Method(paper.SCAN_PATTERNS, paper.statements, paper.document, paper.query)
+        return Method(paper.SCAN_PATTERNS, paper.statements)
     from es_smoke.extract import focused, lexicon, terms
 
     return Method(lexicon.SCAN_PATTERNS, focused.statements, terms.document, terms.query)

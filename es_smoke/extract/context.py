@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 
 from es_smoke.extract import segments
-from es_smoke.extract.lexicon import PHRASES, TAGS, cues
+from es_smoke.extract.cues import cues
+from es_smoke.extract.lexicon import PHRASES, TAGS
 from es_smoke.extract.rules import GRAMMAR
 
 Context = tuple[int, str]  # where it starts, and tags to read before the statement's own
@@ -31,10 +32,10 @@ def governing_context(text: str, start: int, tags: str) -> Context | None:
 
 def _relative(text: str, start: int, tags: str) -> Context | None:
     """The subject of the sentence before, if this one's pronoun must mean them."""
-    if tags[0] not in _ANTECEDENTS:
+    if tags[:1] not in _ANTECEDENTS:
         return None
     kin, starts_with_kin = _ANTECEDENTS[tags[0]]
-    previous = segments.start_of(text, max(text.rfind(".", max(start - 4, 0), start), 0), 0)
+    previous = segments.start_of(text, max(text.rfind(".", max(start - 4, 0), start), 0))
     return (
         (previous, kin)
         if previous < start and starts_with_kin(text, previous) and start - previous < segments.REACH

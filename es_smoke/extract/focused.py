@@ -4,15 +4,18 @@ import datetime
 
 from es_smoke.extract import amounts, segments
 from es_smoke.extract.context import governing_context
-from es_smoke.extract.lexicon import TAGS, cues
+from es_smoke.extract.cues import Cues, cues
+from es_smoke.extract.lexicon import TAGS
 from es_smoke.extract.reading import Reading, read
 from es_smoke.extract.rules import GRAMMAR, follow_ons
 from es_smoke.extract.statement import Statement
 
-MOST_FOLLOW_ONS = 10
+LONGEST_FOLLOW_ON = 140  # characters
+MOST_CUES = 100  # a statement this long takes on no more
 
-_ANSWERS = GRAMMAR.compile(follow_ons.ANSWERS).match
-_FOLLOWS = GRAMMAR.compile(f"{follow_ons.FIELDS} | {follow_ons.CARRIES_ON}").match
+_BREAK = TAGS["BREAK"]
+_answers = GRAMMAR.compile(follow_ons.ANSWERS).match
+_follows = GRAMMAR.compile(f"{follow_ons.FIELDS} | {follow_ons.CARRIES_ON}").match
 
 
 def statements(text: str, mentions: list[int], date: datetime.date | None) -> list[Statement]:
@@ -24,13 +27,9 @@ def statements(text: str, mentions: list[int], date: datetime.date | None) -> li
         start, end = segments.start_of(text, at, end), segments.end_of(text, at)
         tags, words = cues(text[start:end])
         reading = read(tags)
-        for _ in range(MOST_FOLLOW_ONS):
-            next_start = segments.skip_padding(text, end)
-            next_end = segments.end_of(text, next_start)
-            next_tags, next_words = cues(text[next_start:next_end])
-            if not (_FOLLOWS(next_tags) or (reading.awaits_answer and text[end - 1] != "." and _ANSWERS(next_tags))):
-                break
-            tags, words, end = tags + TAGS["BREAK"] + next_tags, [*words, ".", *next_words], next_end
+        while len(tags) < MOST_CUES and (following := _follow_on(text, end, reading)):
+            end, (more_tags, more_words) = following
+            tags, words = tags + _BREAK + more_tags, [*words, ".", *more_words]
             reading = read(tags)
         if reading.may_be_governed and (context := governing_context(text, start, tags)):
             start, context_tags = context
@@ -38,6 +37,19 @@ def statements(text: str, mentions: list[int], date: datetime.date | None) -> li
             reading = read(tags)
         found.append(_describe(start, start + len(text[start:end].rstrip()), reading, words, date))
     return found
+
+
+def _follow_on(text: str, end: int, reading: Reading) -> tuple[int, Cues] | None:
+    """The end and cues of the next sentence or line, if it belongs to the statement that ends here."""
+    awaits_answer = reading.awaits_answer and text[end - 1] != "."
+    start = segments.skip_padding(text, end)
+    if text.count("\n", end, start) > 1 and not awaits_answer:
+        return None
+    end = segments.end_of(text, start)
+    if end - start > LONGEST_FOLLOW_ON:
+        return None
+    tags, _ = found = cues(text[start:end])
+    return (end, found) if _follows(tags) or (awaits_answer and _answers(tags)) else None
 
 
 def _describe(start: int, end: int, reading: Reading, words: list[str], date: datetime.date | None) -> Statement:

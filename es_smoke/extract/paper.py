@@ -24,11 +24,3 @@ def statements(text: str, mentions: list[int], date: datetime.date | None) -> li
     start = end - len(sentence)
     sentence = sentence.rstrip()
     return [Statement(start, start + len(sentence), " ".join(_WORD.findall(sentence.lower())[:1000]))]
-
-
-def document(terms: str) -> str:
-    return terms
-
-
-def query(terms: str) -> list[str]:
-    return sorted(terms.split())

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from es_smoke.extract.lexicon import DAYS, MONTHS, NUMBERS, PHRASES, SHAPES
+from es_smoke.extract.lexicon import DAYS, MONTHS, NUMBERS, PHRASES
+from es_smoke.extract.tokens import SHAPES
 
 Words = tuple[str, ...]
 

@@ -41,8 +41,8 @@ def document(terms: str) -> str:
     return f"{terms} {same_findings(terms)}"
 
 
-def query(terms: str) -> list[str]:
-    return [term for term in document(terms).split() for _ in range(_repeats(term))]
+def query(indexed_terms: str) -> str:
+    return " ".join(term for term in indexed_terms.split() for _ in range(_repeats(term)))
 
 
 def _repeats(term: str) -> int:

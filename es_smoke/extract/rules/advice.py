@@ -37,7 +37,7 @@ RULES = [
     ),
     Rule(
         "for_anyone",
-        "[^SUBJECT HIS HIM BREAK]* [SMOKING PRODUCT SMOKE AID exposure] [JOIN OTHER WORD CESSATION IN]{0,6} EFFECT ANY*",
+        "[^SUBJECT HIS HIM BREAK age NO WITHOUT]* [SMOKING PRODUCT SMOKE AID exposure] [JOIN OTHER WORD CESSATION IN]{0,6} EFFECT ANY*",
         "Smoking increases the risk of stroke",
         left="START",
     ),

@@ -35,7 +35,7 @@ RULES = [
         "Smoking: never / former / current",
         left="SEPARATOR",
     ),
-    Rule("UNTICKED", "BLANK", "___ I smoke now", left="START"),
+    Rule("UNTICKED", "BLANK", "___ I smoke now", left="START | BREAK"),
     Rule("UNTICKED", "BLANK", "Smoker? ___ yes _x_ no", left="(?=ANY* TICKED) | TICKED [^BOX]*", right="REPLY"),
     Rule("NO", "YES UNTICKED NO TICKED", "Yes [ ] No [x] Smoking", left="(?<!BOX)"),
     Rule("YES", "YES TICKED NO UNTICKED", "Yes [x] No [ ] Smoking", left="(?<!BOX)"),

@@ -71,13 +71,13 @@ RULES = [
         "OTHER_PERSON",
         "MAN",
         "Her father has COPD, and he smokes",
-        left="(START | BREAK | COLON) HER_KINSMAN [^WOMAN PATIENT SAYS]*",
+        left="(START | BREAK | COLON) HER_KINSMAN [^WOMAN PATIENT SAYS]*?",
     ),
     Rule(
         "OTHER_PERSON",
         "WOMAN",
         "His wife is well but she smokes",
-        left="(START | BREAK | COLON) HIS_KINSWOMAN [^MAN PATIENT SAYS]*",
+        left="(START | BREAK | COLON) HIS_KINSWOMAN [^MAN PATIENT SAYS]*?",
     ),
     Rule("other_person", "WITH [A count MANNER]+ [SMOKER SMOKERS] | [WITH] SMOKERS", "Lives with a smoker"),
     Rule(
@@ -144,6 +144,7 @@ RULES = [
         right="[^CLAUSE_END MENTION COMMA]* COMMA",
     ),
     Rule(NOTHING, "SUCH_AS HIS? RELATIVE COMMA?", "Like his brother, he smokes", left="START"),
+    Rule(NOTHING, "RELATIVE [^CLAUSE_END TOPIC]* INTEND HIS (?=TO)", "Her partner wants her to give up cigarettes"),
     Rule(
         "other_person",
         f"RELATIVE [^CLAUSE_END SUBJECT HIM SOCIAL_HISTORY]* [{SMOKING}] [^CLAUSE_END SUBJECT SOCIAL_HISTORY]*",
@@ -170,7 +171,7 @@ RULES = [
     # The patient, set against somebody else, need not repeat the verb.
     Rule(
         "denied",
-        "SUBJECT [AUXILIARY]* [NOT NEVER] [AUXILIARY STARTED USED]? | SUBJECT HAS NEVER INTEND",
+        "SUBJECT [AUXILIARY]* [NOT NEVER] [AUXILIARY STARTED USED]? | SUBJECT HAS [NEVER NOT] INTEND",
         "Her husband smokes, but she does not",
         left="[other_person exposure] [^SUBJECT TOPIC]*",
         right="END | [CLAUSE_END COMMA AND]",

@@ -68,6 +68,11 @@ RULES = [
     Rule("other_sense", "PPD | PIPE", "PPD negative"),
     Rule(NOTHING, "[LAST FORMER]", "Quit smoking within the past 12 months", left="LESS_THAN", right="count? UNIT"),
     Rule(
+        "SMOKES",
+        "STARTED (TO SMOKE | SMOKING PRODUCT?) [count A FEW]+ [DAY WEEK MONTH] [AGO BEFORE]",
+        "Started smoking two weeks ago",
+    ),
+    Rule(
         "span",
         "LESS_THAN UNIT | LESS_THAN? (count [OF A]* | A? FEW | A) WORD? DASH? UNIT (AND A count)? | UK_SPAN",
         "Smoked for a year and a half",

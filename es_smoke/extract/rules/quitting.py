@@ -64,7 +64,8 @@ RULES = [
         left="[SMOKED FORMER HISTORY pack_years] [^INTEND]* [COMMA SAYS]",
     ),
     Rule("QUIT", "QUIT_DATE", "Quit date: 2010", left="START [^INTEND AID]*", right="(?![IS]? INTEND | FOR)"),
-    Rule("now", "[NOT NEVER] QUIT", "Has never stopped smoking", left="(?<![SMOKE])", right="SMOKING | END"),
+    Rule("QUIT", "NOT QUIT", "Did not quit smoking until 1990", right="MENTION? UNTIL"),
+    Rule("now", "[NOT NEVER] QUIT", "Has never stopped smoking", left="(?<![SMOKE])", right="SMOKING (?!UNTIL) | END"),
     Rule(
         "yet_to_quit",
         f"[NOT NEVER] [INTEND MANAGED BEEN HAS TO]* [QUIT STOP]",
@@ -158,7 +159,7 @@ RULES = [
         "quit_time",
         "[ago date RECENT]",
         "Quit smoking 5 years ago",
-        left=f"quit ({BETWEEN} | AFTER [SMOKING FOR]* span | BUT | STARTED | AFTER){{0,8}}",
+        left=f"quit ({BETWEEN} | AFTER [SMOKING FOR]* span | BUT | FIELD | BREAK | STARTED | AFTER){{0,8}}",
     ),
     Rule(
         "quit_time",

@@ -1,0 +1,38 @@
+"""Text → tokens, and the tags of tokens that are known by their shape."""
+
+import re
+
+_TOKEN = re.compile(
+    r"""
+      [a-zø-ÿ]+ (?:'[a-z]+)?                                            # a word
+    | [,:;?!=|^\t/+)<>&–—×½¼¾]
+    | \d{1,4} [/-] \d\d? [/-] (?:\d{4}|\d\d) (?![\d/]) | '\d\d\b        # a date
+    | \d\d?/\d+ | [13][ ]/[ ][24]\b                                     # a fraction
+    | \d{4}'?s\b | \d* \.? \d+                                          # a decade or a number
+    | \[ [ x✓✔_]* \] | \( [ x✓✔_]* \) | _+x_+ | [☐☑☒✓✔□■○●◯◉]           # a check box
+    | \( | \.\.\.+
+    | __+ | \*\*\* | \{ [^{}"]* \}                                      # a blank to fill in
+    | (?<![a-z\d]) - | - (?![a-z]) | \. (?![a-z.] | \s*\Z)              # a dash or stop, not within a word or at the end
+    """,
+    re.VERBOSE,
+)
+# What wrapping leaves in a sentence: the marks that quote an e-mail, or a hyphen within a tobacco word.
+_WRAPPING = re.compile(r"(?<=\n)>+|-(?<=[a-z]-)\r?\n\s*(?=(?:k?ing|k?e[rds]*|bacco|co|a?r?ettes?|o?tine)\b)")
+
+SHAPES = {
+    "CALENDAR": re.compile(r"\d+[/-]\d+[/-]\d+|\d\d?/\d{4}|'\d\d|(19|20)\d\d('?s)?"),
+    "ZERO": re.compile(r"0(\.0+)?"),
+    "UK_SPAN": re.compile(r"\d+/(7|12|52)"),
+    "NUMBER": re.compile(r"[1-3] ?/ ?[2-4]|\d{0,3}\.?\d{1,3}"),
+    "SMOKER": re.compile(r"smok[a-z]?r[a-z]*"),  # misspelt, or run into the next word
+    "SMOKING": re.compile(r"smok[ing]{2}[a-z]*"),
+    "COLON": re.compile(r"\.\.\.+"),  # a dotted leader
+    "TICKED": re.compile(r"[\[(_][^{]*[x✓✔].*|[✓✔☑☒■●◉]"),
+    "UNTICKED": re.compile(r"[\[(☐□○◯].*"),
+    "BLANK": re.compile(r"[_*{].*", re.DOTALL),
+}
+
+
+def tokens(text: str) -> list[str]:
+    text = text.lower().replace("’", "'")
+    return _TOKEN.findall(_WRAPPING.sub("", text) if "\n" in text else text)

@@ -1,0 +1,42 @@
+"""Whether a line break ends a statement, or only wraps it."""
+
+import re
+
+from es_smoke.extract.lexicon import NUMBERS, UNFINISHED
+
+FULL_LINE = 45  # characters; a shorter line was ended on purpose
+LONGEST_LINE = 200
+
+_line_start = re.compile(r"[ >]*(?![^\n:.]{0,30}:\s|\d+[.)] )([\w(]\w?)").match  # neither a field nor a numbered item
+_ends_a_sentence = re.compile(r"[^\n:]{1,80}[a-z]\.(?:\s+[A-Z]|\s*\Z)").match
+
+
+def is_wrapped(text: str, newline: int) -> bool:
+    if not (found := _line_start(text, newline + 1)):
+        return False
+    next_letters = found[1]
+    line = text[max(newline - LONGEST_LINE, 0) : newline].rpartition("\n")[2].rstrip()
+    if not line or "\t" in line or not (line[-1].isalnum() or line[-1] in ",-"):
+        return False
+    if _is_unfinished(line):
+        return True
+    if next_letters[0].islower() and (_is_prose(line) or _ends_a_sentence(text, newline + 1)):
+        return True
+    return len(line) >= FULL_LINE and (not next_letters[0].isupper() or (line.isupper() and next_letters.isupper()))
+
+
+def _is_unfinished(line: str) -> bool:
+    """It ends in a word that needs another, and that is not a field's answer."""
+    last_word = line.rpartition(" ")[2]
+    if line[-1] in ",-":
+        return True
+    if ":" in line[-8:] or last_word == "A":
+        return False
+    if line.isupper():
+        return last_word.lower() in UNFINISHED or last_word.lower() in NUMBERS or last_word.isdigit()
+    return last_word in UNFINISHED or last_word in NUMBERS
+
+
+def _is_prose(line: str) -> bool:
+    """As against quick notes, which put one thing on each line, with no capitals."""
+    return line.isalpha() or (not line.islower() and ":" not in line[-20:])
