@@ -56,6 +56,7 @@ class Annotation:
         self._cluster, self._classifier, self._job, self._on_error = cluster, classifier, job, on_error
         self._model = classifier.engine.manifest.model
         self._notes = NotesIndex(cluster, job.notes, job.fields, job.query)
+        self._total = self._notes.count()
         self._notes.check_fields()
         self._results = ResultsIndex(cluster, job.results)
         self._recipe = repr((self._model, classifier.k, job.fields.paths, job.fields.date_order, job.with_text))
@@ -80,7 +81,7 @@ class Annotation:
         """Where most notes are done, lists them without their text, and fetches it for the few that are not."""
         job, started = self._job, time.monotonic()
         done = self._results.count({"term": {"model": self._model}})
-        listing = done * 2 > self._notes.count()
+        listing = done * 2 > self._total
         size = LISTING_SIZE if listing else job.page_size
         size = min(size, max(int(job.max_rate), 1)) if job.max_rate else size
         try:

@@ -1,5 +1,6 @@
 """Requests to a cluster that others depend on: few at once, each with a time limit, and retried with back-off."""
 
+import json
 import random
 import threading
 import time
@@ -28,6 +29,15 @@ Answer = TypeVar("Answer")
 def path(indices: str, *rest: str) -> str:
     """The URL path of an endpoint of these indices."""
     return "/".join(["", quote(indices, safe=",*"), *rest])
+
+
+def decode(data: bytes | msgspec.Raw, decoder: msgspec.json.Decoder[Answer]) -> Answer:
+    try:
+        return decoder.decode(data)
+    except ValueError:
+        # Servers keep half a character where a note was cut short. One stand-in for each keeps the offsets.
+        text = json.dumps(json.loads(bytes(data).decode(errors="replace")), ensure_ascii=False)
+        return decoder.decode(text.encode(errors="replace"))
 
 
 class Cluster:
@@ -113,7 +123,7 @@ class Cluster:
 
     def _decode(self, doing: str, answer: bytes, reply: Any) -> Any:
         try:
-            return msgspec.json.decode(answer, type=reply)
+            return decode(answer, msgspec.json.Decoder(reply))
         except ValueError:
             pass
         raise EngineError(f"Could not {doing}: the reply from {self.address} is not a cluster's. Check the URL.")

@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from fnmatch import fnmatchcase
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -10,6 +11,7 @@ import msgspec
 
 from es_smoke.cluster.connection import Cluster, path
 from es_smoke.cluster.failures import RequestError
+from es_smoke.errors import EngineError
 
 Kind = Literal["training", "results"]
 
@@ -56,6 +58,16 @@ def create(cluster: Cluster, name: str, body: dict[str, Any]) -> None:
     except RequestError as failure:
         if failure.kind != "resource_already_exists_exception":
             raise
+
+
+def check_source(cluster: Cluster, name: str, kind: Kind) -> None:
+    """A new index cannot opt out of an index template's `_source` filters, which would drop fields without a word."""
+    (about,) = cluster.request(f"look up {name}", "GET", path(name, "_mapping")).values()
+    filters = about["mappings"].get("_source", {})
+    for field in definition(kind)["mappings"]["properties"]:
+        included = any(fnmatchcase(field, pattern) for pattern in filters.get("includes") or ["*"])
+        if not included or any(fnmatchcase(field, pattern) for pattern in filters.get("excludes", [])):
+            raise EngineError(f"An index template keeps `{field}` out of {name}. Exclude its name from that template.")
 
 
 def set_mark(cluster: Cluster, name: str, mark: Mark) -> None:

@@ -1,12 +1,12 @@
 """A document's `_source` → a note."""
 
 import datetime
-import json
 import re
 from typing import Any, NamedTuple
 
 import msgspec
 
+from es_smoke.cluster.connection import decode
 from es_smoke.cluster.searching import Document
 from es_smoke.errors import InputError
 from es_smoke.formats.cells import as_name, as_text
@@ -14,7 +14,7 @@ from es_smoke.formats.dates import DateColumn, DateOrder
 from es_smoke.records import Note
 
 _EPOCH = datetime.date(1970, 1, 1)
-_decode = msgspec.json.Decoder(dict[str, Any]).decode
+_SOURCE = msgspec.json.Decoder(dict[str, Any])
 
 
 class Fields(NamedTuple):
@@ -65,12 +65,7 @@ class NoteReader:
 
 
 def source_of(document: Document) -> dict[str, Any]:
-    try:
-        return _decode(document.source)
-    except ValueError:
-        # Servers keep half a character where a note was cut short. One stand-in for each keeps the offsets.
-        text = json.dumps(json.loads(bytes(document.source).decode(errors="replace")), ensure_ascii=False)
-        return _decode(text.encode(errors="replace"))
+    return decode(document.source, _SOURCE)
 
 
 def values_at(source: Any, path: str) -> list[Any]:

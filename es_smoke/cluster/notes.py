@@ -39,10 +39,10 @@ def parse_query(text: str) -> Query:
     if not text.lstrip().startswith("{"):
         return {"query_string": {"query": text}}
     try:
-        query: Query = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise UsageError(f"--query is not valid JSON at character {error.pos + 1}.") from None
-    return dict(query.get("query", query))
+        query = json.loads(text)
+        return dict(query.get("query", query))
+    except (ValueError, TypeError):
+        raise UsageError('--query is not a JSON object such as {"term": {"type": "discharge"}}.') from None
 
 
 class NotesIndex:

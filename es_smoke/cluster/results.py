@@ -64,6 +64,7 @@ class ResultsIndex:
         if len(found) != 1:
             raise UsageError(f"{name} is not one index. Name a new index for the results.")
         self._index = _checked(found[0])
+        indices.check_source(cluster, name, "results")
         indices.refresh(cluster, name)  # so that a killed run's last results are seen
 
     def count(self, query: dict[str, Any]) -> int:

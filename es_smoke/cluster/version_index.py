@@ -50,6 +50,7 @@ def write(cluster: Cluster, name: str, version: Version, mark: Mark) -> None:
     indices.create(cluster, name, body)
     created = cluster.request(f"look up {name}", "GET", path(name))[name]
     _check_scoring(name, created, body["mappings"]["properties"]["terms"])
+    indices.check_source(cluster, name, "training")
     _leave_aliases(cluster, name, created["aliases"])
     _fill(cluster, name, version)
     indices.refresh(cluster, name)

@@ -19,6 +19,7 @@ from tests.cluster.distributions import IS_ROOT, VERSIONS, java_home, server_hom
 
 SETTINGS = {"discovery.type": "single-node", "cluster.routing.allocation.disk.threshold_enabled": "false"}
 HEAP = "-Xms1g -Xmx1g"
+QUICK_START = "-XX:TieredStopAtLevel=1"  # for tests, which end before the optimising compiler would pay off
 IMAGES = {
     "elasticsearch": "docker.elastic.co/elasticsearch/elasticsearch",
     "opensearch": "opensearchproject/opensearch",

@@ -1,0 +1,89 @@
+import os
+from contextlib import ExitStack, closing
+
+import pytest
+
+from es_smoke import Classifier, Settings
+from es_smoke.cluster import connection
+from es_smoke.cluster.annotation import Annotation, Job
+from es_smoke.cluster.store import ClusterStore
+from tests.cluster import sample
+from tests.cluster.distributions import VERSIONS
+from tests.cluster.proxy import Proxy
+from tests.cluster.servers import QUICK_START, new_server, running
+
+CHOSEN = os.environ.get("TEST_SERVERS", "elasticsearch-9,opensearch-3")
+KINDS = list(VERSIONS) if CHOSEN == "all" else CHOSEN.split(",")
+
+
+@pytest.fixture(scope="session", params=KINDS)
+def server(request):
+    with running(new_server(request.param, java_options=QUICK_START)) as started:
+        yield started
+
+
+@pytest.fixture(autouse=True)
+def short_pauses(monkeypatch):
+    monkeypatch.setattr(connection, "FIRST_PAUSE", 0.001)
+
+
+@pytest.fixture
+def proxy(server):
+    with Proxy(server.url) as started:
+        yield started
+
+
+@pytest.fixture
+def alias():
+    return sample.unique("training")
+
+
+@pytest.fixture
+def new_store(proxy, alias, monkeypatch):
+    """Opens stores through the proxy, under this test's own alias. Commands that the test runs use both too."""
+    monkeypatch.setenv("ES_SMOKE_URL", proxy.url)
+    monkeypatch.setenv("ES_SMOKE_INDEX", alias)
+    with ExitStack() as stack:
+        yield lambda **settings: stack.enter_context(closing(ClusterStore(Settings(**settings))))
+
+
+@pytest.fixture
+def store(new_store):
+    return new_store()
+
+
+@pytest.fixture(scope="session")
+def shared_alias(server):
+    with closing(ClusterStore(Settings(url=server.url, index="shared-training", _env_file=None))) as trainer:
+        trainer.publish(sample.version())
+    return "shared-training"
+
+
+@pytest.fixture
+def results():
+    return sample.unique("results")
+
+
+@pytest.fixture
+def annotate(new_store, shared_alias, results, monkeypatch):
+    """Runs the job in this process, with a version that no test changes. Unreadable notes collect in `.errors`."""
+    monkeypatch.setenv("ES_SMOKE_INDEX", shared_alias)
+
+    def run(notes, store=None, **options):
+        store = store or new_store()
+        job = Job(notes, options.pop("results", results), **{"page_size": 100} | options)
+        return Annotation(store.cluster, Classifier(engine=store.open()), job, run.errors.append).run()
+
+    run.errors = []
+    return run
+
+
+@pytest.fixture(scope="session")
+def notes(server):
+    """An index of three shards that no test changes."""
+    return sample.put(server, "shared-notes", sample.documents(600), settings={"number_of_shards": 3})
+
+
+@pytest.fixture(scope="session")
+def expected():
+    return sample.expected_labels(sample.documents(600))

@@ -1,0 +1,132 @@
+"""Every fault ends in complete, right results or in an error."""
+
+import json
+import logging
+import time
+import traceback
+
+import pytest
+
+from es_smoke import EsSmokeError
+from es_smoke.cluster import connection
+from tests.cluster import proxy as faults
+from tests.cluster import sample
+from tests.cluster.servers import free_port
+
+FIRST_PAGE, NEXT_PAGE = "scroll=", "POST /_search/scroll"
+WHOLE_REQUEST = {
+    "429": faults.refuse(429),
+    "503": faults.refuse(503, "unavailable_shards_exception"),
+    "html 502": faults.html_502,
+    "dropped request": faults.drop_request,
+    "dropped reply": faults.drop_reply,
+}
+PASSING = {
+    **{
+        f"{name} on {step}": (step, f) for name, f in WHOLE_REQUEST.items() for step in ("_msearch", "_bulk", NEXT_PAGE)
+    },
+    "429 on the first page": (FIRST_PAGE, faults.refuse(429)),
+    "429 on a search": ("_msearch", faults.fail_search_item(429, "es_rejected_execution_exception")),
+    "429 on a document": ("_bulk", faults.fail_bulk_item(429, "es_rejected_execution_exception")),
+    "partial search": ("_msearch", faults.partial_search_item),
+    "partial first page": (FIRST_PAGE, faults.partial_page),
+    "partial page": (NEXT_PAGE, faults.partial_page),
+    "short page": (NEXT_PAGE, faults.short_page),
+    "expired scroll": (NEXT_PAGE, faults.expire_scroll),
+}
+LASTING = {
+    "429": ("_msearch", faults.refuse(429), "busy"),
+    "failed search": ("_msearch", faults.fail_search_item(500, "io_exception"), "io_exception"),
+    "missing answer": ("_msearch", faults.lose_search_item, "answered"),
+    "partial search": ("_msearch", faults.partial_search_item, "partial"),
+    "login page": ("_msearch", lambda *_: (200, b"<html>Sign in</html>"), "not a cluster's"),
+    "refused document": ("_bulk", faults.fail_bulk_item(400, "mapper_parsing_exception"), "mapper_parsing"),
+    "429 on a document": ("_bulk", faults.fail_bulk_item(429, "es_rejected_execution_exception"), "busy"),
+    "html 502": ("_bulk", faults.html_502, "HTTP 502"),
+    "dropped": ("_bulk", faults.drop_request, "dropped the connection"),
+    "expired scroll": (NEXT_PAGE, faults.expire_scroll, "scroll expired"),
+}
+
+
+@pytest.mark.parametrize(("step", "fault"), PASSING.values(), ids=PASSING)
+def test_a_passing_fault_is_overcome(server, proxy, annotate, notes, results, expected, step, fault):
+    proxy.inject(step, fault)
+    counts = annotate(notes)
+    assert proxy.injected == 1
+    assert (counts.read, counts.classified, counts.skipped, counts.failed) == (600, 600, 0, 0)
+    assert sample.labels(server, results) == expected
+    assert sample.open_scrolls(server, notes) == 0
+
+
+@pytest.mark.parametrize(("step", "fault", "message"), LASTING.values(), ids=LASTING)
+def test_a_lasting_fault_fails_the_run(
+    server, proxy, annotate, new_store, notes, results, expected, step, fault, message
+):
+    proxy.inject(step, fault, on=None)
+    with pytest.raises(EsSmokeError, match=message):
+        annotate(notes, new_store(retries=2))
+    assert sample.labels(server, results).items() <= expected.items()
+    assert sample.open_scrolls(server, notes) == 0
+    proxy.faults.clear()
+    annotate(notes)
+    assert sample.labels(server, results) == expected
+
+
+def test_pauses_grow_and_are_jittered(proxy, new_store, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(connection, "FIRST_PAUSE", 1)
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    proxy.inject("", faults.refuse(429), on=None)
+    with pytest.raises(EsSmokeError, match="busy"):
+        new_store(retries=4).open()
+    assert all(longest / 2 <= pause < longest for pause, longest in zip(pauses, (1, 2, 4, 8), strict=True))
+
+
+def test_a_silent_cluster_times_out(proxy, new_store):
+    proxy.inject("", lambda *_: time.sleep(1), on=None)
+    with pytest.raises(EsSmokeError, match="ES_SMOKE_TIMEOUT"):
+        new_store(timeout=0.05).open()
+
+
+def test_another_node_stands_in_for_one_that_is_down(server, annotate, new_store, notes, results, expected):
+    annotate(notes, new_store(url=f"http://127.0.0.1:{free_port()}, {server.url}"))
+    assert sample.labels(server, results) == expected
+
+
+def test_a_results_index_that_vanishes_fails_the_run(server, proxy, annotate, notes, results):
+    def delete_first(request, forward):
+        server.call("DELETE", f"/{results}")
+        return forward(request)
+
+    proxy.inject("_bulk", delete_first)
+    with pytest.raises(EsSmokeError, match="deleted or replaced"):
+        annotate(notes)
+
+
+@pytest.mark.parametrize("step", ["_bulk", NEXT_PAGE, "_msearch"])
+@pytest.mark.parametrize("fault", [faults.refuse(400, "parse_exception"), faults.drop_reply], ids=["quoted", "dropped"])
+def test_no_log_or_traceback_holds_a_note_or_the_password(server, proxy, annotate, new_store, caplog, step, fault):
+    marker, password = "wheeze", "pa55-w0rd"  # a word that the index knows, so that queries hold it too
+    sources = {"1": {"text": f"Smoker, {marker}."}, "2": {"text": "Well.", "date": marker}, "3": {"text": marker}}
+    notes = sample.put(server, sample.unique("notes"), sources, mappings={"dynamic": False})
+    caplog.set_level(logging.DEBUG)
+    proxy.inject(step, fault, on=None)
+    store = new_store(url=proxy.url.replace("//", f"//nightly:{password}@"), retries=1)
+    with pytest.raises(EsSmokeError) as raised:
+        annotate(notes, store, with_text=True, page_size=1)
+    shown = caplog.text + repr(annotate.errors) + "".join(traceback.format_exception(raised.value))
+    assert marker.encode() in b"".join(request.body for request in proxy.requests)
+    assert caplog.text
+    assert marker not in shown
+    assert password not in shown
+
+
+def test_a_restart_during_a_run_leaves_no_gap(cli, server, proxy, annotate, notes, results, expected):
+    def restart(*_):
+        server.restart()
+
+    proxy.inject(NEXT_PAGE, restart, on=(2,))
+    done = cli("annotate", notes, results, "--page-size", 100)
+    assert proxy.injected == 1
+    assert json.loads(done.stdout)["classified"] == 600
+    assert sample.labels(server, results) == expected
