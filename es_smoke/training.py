@@ -5,7 +5,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
@@ -17,6 +17,8 @@ from es_smoke.extract import Extractor, fingerprint, terms
 from es_smoke.records import Label, Note
 from es_smoke.version import FORMAT, Example, Manifest, MethodName, Version
 from es_smoke.vote import Vote, Voter
+
+STARTER_SET = Path(__file__).parent / "data" / "starter.csv"
 
 
 class Training(Struct):
@@ -89,7 +91,7 @@ def _extractor(method: MethodName) -> Extractor:
 
 @cache
 def _starter_examples(method: MethodName) -> list[Example]:
-    with files("es_smoke").joinpath("data/starter.csv").open(encoding="utf-8", newline="") as file:
+    with STARTER_SET.open(encoding="utf-8-sig", newline="") as file:
         return [
             Example(row["text"], Label(row["label"]), statement.terms, "starter")
             for row in csv.DictReader(file)

@@ -1,6 +1,7 @@
 """Finding the places in a note that may be about smoking. Most notes have none, so this sets the top speed."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import hyperscan
 
@@ -24,5 +25,5 @@ class Scanner:
         return found
 
 
-def _collect(_pattern: int, _start: int, end: int, _flags: int, found: list[int]) -> None:
+def _collect(_pattern: int, _start: int, end: int, _flags: int, found: Any) -> None:
     found.append(end - 1)

@@ -71,5 +71,6 @@ class SiteWording:
         if by_first_word := self._wordings.get(findings):
             matches = [taught for word in words for taught in by_first_word.get(word, ()) if taught.issubset(words)]
             if matches:
-                return f"{findings} {same_wording(findings, max(matches, key=len))}"
+                closest = max(matches, key=len)
+                return f"{findings} {same_wording(findings, closest)}"
         return findings
