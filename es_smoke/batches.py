@@ -1,9 +1,8 @@
 """Notes in batches, scanned for mentions."""
 
+import datetime
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from es_smoke.errors import InputError
 from es_smoke.extract import Mentioning
@@ -11,6 +10,8 @@ from es_smoke.records import MAX_NOTE_CHARACTERS, Note
 
 BATCH_NOTES = 1000
 BATCH_CHARACTERS = 3_000_000
+
+_PLAIN_DATES = (datetime.date, type(None))
 
 
 class Batch(NamedTuple):
@@ -24,11 +25,13 @@ def scanned_batches(notes: Iterable[str | Note], mentions_in: Callable[[str], li
     mentioning: dict[int, Mentioning] = {}
     characters = 0
     for number, note in enumerate(notes, 1):
-        if not isinstance(note, Note) or note.id is None:
-            note = _with_id(note, number)
+        if not isinstance(note, Note):
+            note = Note(note, str(number))
+        if type(note.id) is not str or type(note.text) is not str or type(note.date) not in _PLAIN_DATES:
+            note = _tidied(note, number)
         text = note.text
-        if type(text) is not str or len(text) > MAX_NOTE_CHARACTERS:
-            _check(note)
+        if len(text) > MAX_NOTE_CHARACTERS:
+            raise InputError(f"Note {note.id} is longer than the limit of {MAX_NOTE_CHARACTERS:,} characters.")
         if mentions := mentions_in(text):
             mentioning[len(batch)] = text, mentions, note.date
         batch.append(note)
@@ -40,12 +43,13 @@ def scanned_batches(notes: Iterable[str | Note], mentions_in: Callable[[str], li
         yield Batch(batch, mentioning)
 
 
-def _with_id(note: str | Note, number: int) -> Note:
-    return replace(note, id=str(number)) if isinstance(note, Note) else Note(note, str(number))
-
-
-def _check(note: Note) -> None:
+def _tidied(note: Note, number: int) -> Note:
+    """Programs pass on what their tables hold: numbers for ids, and timestamps or NaT for dates."""
+    name, date = str(number if note.id is None else note.id), note.date
     if not isinstance(note.text, str):
-        raise InputError(f"Note {note.id} is {type(note.text).__name__}, not text. Leave out notes that have no text.")
-    if len(note.text) > MAX_NOTE_CHARACTERS:
-        raise InputError(f"Note {note.id} is longer than the limit of {MAX_NOTE_CHARACTERS:,} characters.")
+        raise InputError(f"Note {name} is {type(note.text).__name__}, not text. Leave out notes that have no text.")
+    if date is not None and date == date:  # NaT and NaN differ from themselves
+        if not isinstance(date, datetime.date):
+            raise InputError(f"Note {name} has a date that is {type(date).__name__}. Give a datetime.date.")
+        return Note(note.text, name, note.patient_id, datetime.date(date.year, date.month, date.day))
+    return Note(note.text, name, note.patient_id)

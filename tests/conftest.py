@@ -5,6 +5,9 @@ import sys
 import pytest
 from hypothesis import settings
 
+from es_smoke import Classifier, training
+from es_smoke.engines.builtin import BuiltinEngine
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -29,3 +32,13 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def classifier():
+    return Classifier(engine=BuiltinEngine(training.starter_version()))
+
+
+@pytest.fixture(scope="session")
+def paper_classifier():
+    return Classifier(engine=BuiltinEngine(training.train([], "paper").version))

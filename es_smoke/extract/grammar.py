@@ -61,12 +61,12 @@ class Grammar:
             self.tags.setdefault(rule.into, chr(len(self.tags)) if rule.into else "")
         self.names = {tag: name for name, tag in self.tags.items()}
         self._members = cache(self._escaped_members)
-        patterns = [
-            f"(?:{self._regex(rule.left)})(?P<match>{self._regex(rule.match)})(?={self._regex(rule.right)})"
-            for rule in self.rules
-        ]
+        patterns = list(map(self.pattern, self.rules))
         self._shortlist = Shortlist(patterns)
         self._searches = [re.compile(pattern, re.DOTALL).search for pattern in patterns]
+
+    def pattern(self, rule: Rule) -> str:
+        return f"(?:{self._regex(rule.left)})(?P<match>{self._regex(rule.match)})(?={self._regex(rule.right)})"
 
     def compile(self, notation: str) -> re.Pattern[str]:
         return re.compile(self._regex(notation), re.DOTALL)

@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from es_smoke.extract.lexicon import DAYS, MONTHS, NUMBERS, PHRASES
@@ -36,31 +37,22 @@ def _value(word: str) -> float | None:
 def number(words: Words) -> float | None:
     """The number in these words: "one and a half", "2-1/2", "fifty five". A range counts as its midpoint."""
     ends: list[float] = []
-    in_range = False
-    for before, word in zip(("", *words), words, strict=False):
-        value = _value(word)
-        if value is None:
-            in_range = in_range or word in _RANGE_WORDS
-            if word in ("a", "an") and not ends:
-                ends.append(1)
+    for before, word in pairwise(("", *words)):
+        if (value := _value(word)) is None:
             continue
-        if (
-            not ends
-            or before in ("a", "an")
-            and ends == [1]
-            and words[0] == before
-            and words.count(before) == 1
-            and "and" not in words
-        ):
-            ends = [value]
-        elif in_range and not (value < 1 <= ends[-1]):
+        is_fraction_of_last = bool(ends) and value < 1 <= ends[-1]
+        if not ends or (before in _RANGE_WORDS and not is_fraction_of_last):
             ends.append(value)
-        elif value == 100 or (before == "one" and word.isalpha() and value < 1):
+        elif word == "hundred" or (before == "one" and word.isalpha() and value < 1):
             ends[-1] *= value
         else:
             ends[-1] += value
-        in_range = False
-    return (ends[0] + ends[-1]) / 2 if ends else None
+    starts_with_one = words[:1] in (("a",), ("an",))
+    if not ends:
+        return 1 if starts_with_one or "a" in words else None
+    if starts_with_one and "and" in words:  # "a pack and a half"
+        return 1 + ends[-1]
+    return (ends[0] + ends[-1]) / 2
 
 
 @lru_cache(maxsize=4096)
@@ -81,6 +73,9 @@ def length(words: Words) -> Elapsed:
     count, _, unit = words[0].partition("/")
     if unit in UK_DAYS:
         return Elapsed(int(count) * UK_DAYS[unit] / YEAR, exact=True)
+    if sum(word in DAYS for word in words) > 1 and "and" in words:
+        both = length(words[: words.index("and")]), length(words[words.index("and") + 1 :])
+        return Elapsed(both[0].years + both[1].years, both[0].exact)
     days = next((DAYS[word] for word in words if word in DAYS), 0)
     amount = number(words) if set(PHRASES["FEW"]).isdisjoint(words) else None
     years = (amount or (0 if amount == 0 else 2)) * days / YEAR

@@ -27,12 +27,15 @@ RULES = [
         right="END",
     ),
     Rule(
-        "for_anyone", "[SMOKING TOBACCO] CESSATION GENERIC", "Runs smoking cessation groups", left="(?<![IN TO INTEND])"
+        "for_anyone",
+        "[SMOKING TOBACCO] CESSATION GENERIC",
+        "She leads smoking cessation classes",
+        left="(?<![IN TO INTEND])",
     ),
     Rule(
         "for_anyone",
         "GENERIC [^SUBJECT HIS age]* TOPIC [^SUBJECT]*",
-        "Exclusion criteria: current smoker",
+        "She read the criteria: current smoker",
         left="START [^NO DENIES age TOPIC]*",
     ),
     Rule(
@@ -57,7 +60,7 @@ RULES = [
     Rule(
         "for_anyone",
         "[SMOKING PRODUCT] [JOIN WORD OTHER DEPENDENCE]* IS [A WORD]* RISK_FACTOR FOR ANY*",
-        "Smoking and obesity are risk factors for stroke",
+        "Smoking is another risk factor for stroke",
         left="START [^SUBJECT HIS age]*",
     ),
     Rule(
@@ -72,7 +75,7 @@ RULES = [
     Rule(
         "for_anyone",
         "NO [^CLAUSE_END SUBJECT]* SMOKING [^CLAUSE_END]{0,4} [AFTER BEFORE UNTIL] ANY*",
-        "No smoking after midnight",
+        "No smoking before the scan",
     ),
     Rule(
         "for_anyone",

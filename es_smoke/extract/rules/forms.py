@@ -10,7 +10,7 @@ RULES = [
     Rule(
         NOTHING,
         "BREAK [FIELD IF] [^BREAK]* SEPARATOR [UNKNOWN BLANK]",
-        "Never smoked. If you quit, when? N/A",
+        "Never smoked. If you quit: N/A",
         right="END | BREAK",
     ),
     Rule(
@@ -228,5 +228,4 @@ RULES = [
         left="(?=ANY* STARTED)",
         right="END",
     ),
-    Rule("unanswered", "MENTION QUESTION_MARK", "Tob ?, EtOH ?", right="COMMA"),
 ]

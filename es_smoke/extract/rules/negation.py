@@ -86,11 +86,11 @@ RULES = [
     Rule(
         "denied",
         "OR (A? SMOKER | SMOKES | [DOES DID HAS] HE [SMOKE SMOKED USE] PRODUCT?)",
-        "Neither drinks nor smokes",
+        "Not diabetic, obese or a smoker",
         left="[NOT NON NEVER] [^CLAUSE_END]*",
     ),
     Rule("never", "denied COMMA? OR [A IS HE]* FORMER MENTION", "Not a smoker, nor an ex-smoker"),
-    Rule("never", f"NEVER {LISTED}* {NOUN}", "Never drank or smoked"),
+    Rule("never", f"NEVER {LISTED}* {NOUN}", "Never had any contact with tobacco"),
     Rule("denied", NEGATED, "Denies alcohol, drugs or tobacco"),
     Rule(
         "denied",
@@ -108,7 +108,7 @@ RULES = [
     Rule(
         "denied",
         "[SMOKING PRODUCT] [JOIN OTHER WORD HISTORY DEPENDENCE USE]* [IS WAS]+ [DENIES NO NONE]",
-        "Smoking and alcohol were denied",
+        "Smoking, gout and asthma were denied",
     ),
     Rule(
         "denied",

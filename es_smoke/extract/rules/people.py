@@ -14,7 +14,7 @@ RULES = [
     Rule(
         NOTHING,
         "FROM [HIS]? RELATIVE",
-        "Bums cigarettes from friends",
+        "Gets cigarettes from friends, and smokes daily",
         left="(?<![EXPOSURE SMOKE])(?<!A)",
         right="[AND COMMA COLON]",
     ),
@@ -50,7 +50,7 @@ RULES = [
     Rule(
         "OTHER_PERSON",
         "HIS WORD",
-        "Her sponsor, an ex-smoker, drove her",
+        "Her lawyer, an ex-smoker, came too",
         left="START | BREAK",
         right="SMOKES | (COMMA | IS) A [FORMER MANNER NOW NON]* SMOKER",
     ),
@@ -67,6 +67,7 @@ RULES = [
         right="END | BREAK",
     ),
     Rule(NOTHING, "COMMA [A WORD]* RELATIVE COMMA", "The patient, a young mother, smokes", left="PATIENT"),
+    Rule(NOTHING, "SUCH_AS HIS? RELATIVE COMMA?", "Like her aunt, she is a smoker", left="START"),
     Rule(
         "OTHER_PERSON",
         "MAN",
@@ -133,7 +134,7 @@ RULES = [
     Rule(
         NOTHING,
         f"[WITH PER HAS OF FOR count] {RELATIVES}",
-        "Lives with his wife, smokes daily",
+        "Has two sons and smokes daily",
         right="(?![SMOKE STOP TO])",
     ),
     Rule(
@@ -143,7 +144,6 @@ RULES = [
         left="[NO DENIES] [^CLAUSE_END RELATIVE]{0,2}",
         right="[^CLAUSE_END MENTION COMMA]* COMMA",
     ),
-    Rule(NOTHING, "SUCH_AS HIS? RELATIVE COMMA?", "Like his brother, he smokes", left="START"),
     Rule(NOTHING, "RELATIVE [^CLAUSE_END TOPIC]* INTEND HIS (?=TO)", "Her partner wants her to give up cigarettes"),
     Rule(
         "other_person",

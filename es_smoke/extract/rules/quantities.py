@@ -58,7 +58,7 @@ RULES = [
     Rule(
         "rate",
         f"count {EACH}",
-        "Was off cigarettes, now at 15 a day",
+        "Was off cigarettes. Now at 15 a day",
         left="TOPIC [^OTHER_HABIT]* [NOW STILL CUT_DOWN RELAPSE] [IN TO]?",
     ),
     Rule("rate", "PACK [PER SLASH] DAY", "Smokes pack/day", left="[VERB LESS_THAN]"),
@@ -74,7 +74,7 @@ RULES = [
     ),
     Rule(
         "span",
-        "LESS_THAN UNIT | LESS_THAN? (count [OF A]* | A? FEW | A) WORD? DASH? UNIT (AND A count)? | UK_SPAN",
+        "LESS_THAN UNIT | LESS_THAN? (count [OF A]* | A? FEW | A) WORD? DASH? UNIT (AND (A count | count MONTH))? | UK_SPAN",
         "Smoked for a year and a half",
     ),
     Rule("years_smoked", "YEAR OF? [SMOKED SMOKING] COLON count", "Years smoked: 20"),
@@ -83,7 +83,7 @@ RULES = [
         "(span | UNIT | count HOUR) (AGO | [FORMER BEFORE] (?![MENTION HISTORY ENDING SUBJECT]))",
         "Quit smoking years ago",
     ),
-    Rule("span", "UNIT", "Smoked for years", left="[FOR IN] [LAST FORMER]?"),
+    Rule("span", "UNIT", "Smoked for years", left="[FOR IN] LAST? | FORMER"),
     Rule(NOTHING, "[LAST FORMER]", "Smoked for the past 5 years", right="span"),
     Rule("ago", "LAST YEAR", "Quit smoking last year"),
 ]

@@ -230,5 +230,10 @@ RULES = [
         left="START FOR",
         right="[COMMA SUBJECT AUXILIARY]* VERB",
     ),
-    Rule("duration", "span", "Quit 1 ppd after 20 years", left="[quit quit_time] [MENTION rate AND COMMA]* AFTER"),
+    Rule(
+        "duration",
+        "span",
+        "Quit smoking in 1990 after 20 years",
+        left="[quit quit_time] [MENTION rate AND COMMA]* AFTER",
+    ),
 ]

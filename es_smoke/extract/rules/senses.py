@@ -5,7 +5,7 @@ from es_smoke.extract.grammar import Rule
 RULES = [
     Rule("other_sense", "OTHER_SENSE", "Working smoke alarms"),
     Rule("other_sense", "[SMOKED SMOKES SMOKING] [OR AND]? WORD? FOOD | FOOD SMOKER", "Eats smoked salmon"),
-    Rule("other_sense", "SMOKED", "Avoid cured, smoked or pickled foods", right="[JOIN WORD]+ FOOD"),
+    Rule("other_sense", "SMOKED", "Eats smoked, salted and pickled foods", right="[JOIN WORD]+ FOOD"),
     Rule(
         "other_sense",
         "SMOKE",
@@ -52,7 +52,7 @@ RULES = [
     Rule(
         "other_sense",
         "[PRODUCT SMOKING]+ CESSATION?",
-        "Works at a tobacco warehouse",
+        "Works at a cigarette plant",
         left="JOB [A COLON WORD]{0,3}",
         right="WORD | END",
     ),

@@ -14,7 +14,7 @@ RULES = [
     ),
     Rule("history", "[NOW FORMER] OR [NOW FORMER] MENTION", "Current or former smoker"),
     Rule("former", "USED_TO [IS A MANNER OTHER AND ADMITS USE HAS]* [MENTION AMOUNT]", "Used to smoke"),
-    Rule("history", "FORMER HISTORY", "Past history of smoking", right="[^CLAUSE_END]{3,} MENTION"),
+    Rule("history", "FORMER HISTORY", "Past history of gout, asthma and smoking", right="[^CLAUSE_END]{3,} MENTION"),
     Rule("former", "FORMER", "Ex-smoker", right=f"({BEFORE_NOUN} | SUBJECT | WORD (?=SMOKER)){{0,6}} [MENTION AMOUNT]"),
     Rule(
         "former",
@@ -102,7 +102,7 @@ RULES = [
         "listed",
         "[SMOKING PRODUCT]",
         "2. Tobacco use.",
-        left="(START | COLON | START [^SUBJECT]{0,5} [COMMA SEMICOLON AND OPEN]) [count CLOSE DASH]*",
+        left="(START | COLON | START [^SUBJECT]{0,5} [COMMA SEMICOLON AND OPEN]) [count CLOSE DASH BREAK]*",
         right="END | [BREAK COMMA SEMICOLON AND CLOSE OPEN FOR]",
     ),
     Rule(

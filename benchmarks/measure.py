@@ -1,0 +1,50 @@
+"""The time and memory of one whole command, start-up included."""
+
+import subprocess
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from statistics import median
+
+import psutil
+
+SAMPLE_SECONDS = 0.1
+
+
+@dataclass
+class Case:
+    name: str
+    command: str  # for the shell
+    items: int
+    prepare: Callable[[], object] = lambda: None  # before each run, and not timed
+    seconds: list[float] = field(default_factory=list)
+    peak_bytes: int = 0
+
+    @property
+    def median_seconds(self) -> float:
+        return median(self.seconds)
+
+    @property
+    def rate(self) -> float:
+        return self.items / self.median_seconds
+
+    def run(self) -> None:
+        self.prepare()
+        started = time.perf_counter()
+        process = psutil.Popen(self.command, shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        finished = threading.Event()
+        threading.Thread(target=self._watch_memory, args=(process, finished), daemon=True).start()
+        _, messages = process.communicate()
+        self.seconds.append(time.perf_counter() - started)
+        finished.set()
+        if process.returncode:
+            raise SystemExit(f"{self.name} failed:\n{messages}")
+
+    def _watch_memory(self, root: psutil.Process, finished: threading.Event) -> None:
+        """Adds up every process's resident memory, so pages that workers share count more than once."""
+        while not finished.wait(SAMPLE_SECONDS):
+            with suppress(psutil.Error):
+                processes = [root, *root.children(recursive=True)]
+                self.peak_bytes = max(self.peak_bytes, sum(process.memory_info().rss for process in processes))
