@@ -5,7 +5,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-import msgspec
 from msgspec import Raw, Struct, field
 
 from es_smoke.cluster.connection import Cluster, path
@@ -115,7 +114,7 @@ def _clear(cluster: Cluster, page: Page) -> None:
     """A scroll that cannot be cleared expires by itself."""
     if page.scroll_id:
         with suppress(EngineError):
-            body = msgspec.json.encode({"scroll_id": [page.scroll_id]})
+            body = {"scroll_id": [page.scroll_id]}
             cluster.request(
                 "clear a scroll", "DELETE", "/_search/scroll", body, may_repeat=lambda f: f.status in (429, 503)
             )

@@ -5,7 +5,7 @@ from contextlib import closing
 from msgspec import Struct
 
 from es_smoke.engines import open_store
-from es_smoke.errors import EngineError
+from es_smoke.errors import EngineError, EsSmokeError
 from es_smoke.records import Label
 from es_smoke.settings import Settings
 
@@ -21,11 +21,8 @@ class Status(Struct):
 
 def check(settings: Settings, notes: str | None = None, results: str | None = None) -> Status:
     status = Status()
-    if settings.uses_cluster:
-        status.missing_privileges = _missing_privileges(settings, notes, results)
-    for command, missing in (status.missing_privileges or {}).items():
-        if missing and command != "index":
-            status.problems.append(f"For `{command}`, this account lacks the privileges {', '.join(missing)}.")
+    if settings.uses_cluster or notes or results:
+        _check_account(status, settings, notes, results)
     with closing(open_store(settings)) as store:
         try:
             engine = store.open()
@@ -37,9 +34,20 @@ def check(settings: Settings, notes: str | None = None, results: str | None = No
     return status
 
 
-def _missing_privileges(settings: Settings, notes: str | None, results: str | None) -> dict[str, list[str]] | None:
-    from es_smoke.cluster import privileges  # the client is slow to load, and the built-in engine does without it
+def _check_account(status: Status, settings: Settings, notes: str | None, results: str | None) -> None:
+    # Imported here because the client is slow to load, and the built-in engine does without it.
+    from es_smoke.cluster import privileges
     from es_smoke.cluster.connection import Cluster
+    from es_smoke.cluster.note_fields import Fields
+    from es_smoke.cluster.notes import NotesIndex
 
     with closing(Cluster(settings)) as cluster:
-        return privileges.missing(cluster, privileges.needs(settings.index, notes, results))
+        status.missing_privileges = privileges.missing(cluster, privileges.needs(settings.index, notes, results))
+        for command, missing in (status.missing_privileges or {}).items():
+            if missing and command != "index":
+                status.problems.append(f"For `{command}`, this account lacks the privileges {', '.join(missing)}.")
+        if notes and not status.problems:
+            try:
+                NotesIndex(cluster, notes, Fields()).count()
+            except EsSmokeError as error:
+                status.problems.append(str(error))

@@ -1,4 +1,5 @@
 import json
+import signal
 import threading
 import time
 
@@ -78,6 +79,26 @@ def test_a_killed_run_is_finished_by_running_it_again(server, proxy, annotate, r
     counts = annotate(notes)
     assert {counts.classified, counts.skipped} == {1000, 2000}
     assert sample.labels(server, results) == sample.expected_labels(sources)
+
+
+@pytest.mark.parametrize("step", ["scroll=", "POST /_search/scroll"])
+def test_an_interrupted_run_leaves_no_scroll_open(server, proxy, annotate, notes, results, step):
+    def interrupt(request, forward):
+        run.send_signal(signal.SIGTERM)
+        time.sleep(0.2)
+        return forward(request)
+
+    proxy.inject(step, interrupt)
+    run = sample.start_python("-m", "es_smoke", "annotate", notes, results, "--page-size", 100)
+    run.communicate()
+    assert run.returncode == 128 + signal.SIGTERM
+    assert proxy.sent("DELETE /_search/scroll")
+    assert sample.open_scrolls(server, notes) == 0
+
+
+def test_status_tries_the_notes(cli, annotate, notes):
+    assert json.loads(cli("status", "--notes-index", notes).stdout)["problems"] == []
+    assert "no index of notes named nowhere" in cli("status", "--notes-index", "nowhere", status=1).stderr
 
 
 @pytest.mark.parametrize("numbers", [(0, 1, 2), (1, 2, 3)])
