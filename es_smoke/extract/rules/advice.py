@@ -15,7 +15,7 @@ RULES = [
     Rule("for_anyone", "[^SUBJECT BREAK]* IF [NOW FORMER]? [SMOKER SMOKING] ANY*", "If smoker, offer advice"),
     Rule(
         "for_anyone",
-        "[^SUBJECT TOPIC]* ANYONE [^CLAUSE_END SUBJECT]* TOPIC [^SUBJECT]*",
+        "[^SUBJECT TOPIC]{0,12} ANYONE [^CLAUSE_END SUBJECT]* TOPIC [^SUBJECT]*",
         "People who smoke heal slowly",
     ),
     Rule("for_anyone", "[^CLAUSE_END SUBJECT]* SMOKERS [^SUBJECT]*", "Smokers heal slowly"),
@@ -54,7 +54,7 @@ RULES = [
         "for_anyone",
         "SUCH_AS [^CLAUSE_END SUBJECT]* [SMOKING PRODUCT SMOKER] [^CLAUSE_END]*",
         "Irritants such as tobacco",
-        left="START [^SUBJECT HIS age NEGATION SOCIAL_HISTORY]* (?![^BREAK]* [DENIES SUBJECT])",
+        left="START ([^BREAK]* COLON)? [^SUBJECT HIS age NEGATION SOCIAL_HISTORY]* (?![^BREAK]* [DENIES SUBJECT])",
         right="(?<![NO NONE DENIES]) (END | CLAUSE_END)",
     ),
     Rule(
@@ -70,11 +70,14 @@ RULES = [
         left="[SUBJECT HIM HIS] [^CLAUSE_END]* INTEND [HIS HIM PATIENT]? TO",
     ),
     Rule(
-        "for_anyone", "AVOID [^CLAUSE_END]* TOPIC [^CLAUSE_END]*", "Do not smoke before the test", left="(?<![HE YOU])"
+        "for_anyone",
+        "AVOID [^CLAUSE_END]* TOPIC [^CLAUSE_END]*",
+        "Do not smoke before the test",
+        left="(?<![HE YOU WHO WORD])",
     ),
     Rule(
         "for_anyone",
-        "NO [^CLAUSE_END SUBJECT]* SMOKING [^CLAUSE_END]{0,4} [AFTER BEFORE UNTIL] ANY*",
+        "NO [^CLAUSE_END SUBJECT]* SMOKING [^CLAUSE_END COMMA]{0,4} [AFTER BEFORE UNTIL] ANY*",
         "No smoking before the scan",
     ),
     Rule(

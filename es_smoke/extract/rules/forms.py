@@ -2,8 +2,8 @@
 
 from es_smoke.extract.grammar import NOTHING, Rule
 
-LABEL = "[^SEPARATOR CLAUSE_END COMMA BOX]"
-THEN = "[SEPARATOR BREAK OPEN CLOSE ANSWER]+ (PATIENT COLON (WORD COMMA)? | SUBJECT (?=DENIES))?"
+LABEL = "[^SEPARATOR CLAUSE_END COMMA BOX]{0,10}"  # the other words of a field's name
+THEN = "[SEPARATOR BREAK OPEN CLOSE ANSWER]{1,8} (PATIENT COLON (WORD COMMA)? | SUBJECT (?=DENIES))?"
 DONE = "(?=END | [CLAUSE_END COMMA SEPARATOR CLOSE OPEN SLASH FOR count date OTHER USED USE EVER])"
 
 RULES = [
@@ -15,7 +15,7 @@ RULES = [
     ),
     Rule(
         "unanswered",
-        "[^TOPIC]* TOPIC [^SEMICOLON BREAK]* ERROR [^SEMICOLON BREAK]*",
+        "[^TOPIC]* TOPIC [^SEMICOLON BREAK]* ERROR [^SEMICOLON BREAK NEGATION]*",
         "Tobacco use (entered in error)",
         left="START",
     ),
@@ -27,6 +27,7 @@ RULES = [
         right="[^TOPIC]* [CLAUSE_END QUESTION_MARK] [^TOPIC]* TOPIC",
     ),
     Rule("hearsay", "RECORD", "The referral letter calls him a smoker", right="[^CLAUSE_END]* TOPIC"),
+    Rule("hearsay", "COLON date COLON date", "Every day smoker\t1990\t2009", left="[SMOKER SMOKES] DAILY?"),
     Rule("corrected", "CORRECTION", "Addendum: never smoked"),
     # Check boxes: before their words, or else after them.
     Rule(
@@ -111,12 +112,12 @@ RULES = [
     Rule("unanswered", "MENTION CESSATION COLON", "Tobacco cessation:", left="START", right="BREAK* END"),
     Rule(
         "unanswered",
-        f"{LABEL}* [MENTION heading] {LABEL}* {THEN} PATIENT? [UNKNOWN BLANK] [^BREAK SEMICOLON TOPIC]*",
+        f"{LABEL} (?<![NEVER FORMER NOW MANNER NON])[MENTION heading] {LABEL} {THEN} PATIENT? [UNKNOWN BLANK] [^BREAK SEMICOLON TOPIC]*",
         "Tobacco use: not on file",
     ),
     Rule(
         "unanswered",
-        "[MENTION heading] [HISTORY USE STATUS JOIN OTHER AUXILIARY WORD]{0,6} [UNKNOWN BLANK]",
+        "[MENTION heading] [HISTORY USE STATUS JOIN OTHER AUXILIARY WORD]{0,6} (?<!AND) [UNKNOWN BLANK]",
         "Smoking history was not documented",
         left="(?<![NEGATION FORMER A QUIT MANNER OF YES])",
     ),
@@ -138,31 +139,32 @@ RULES = [
     ),
     Rule(
         "never",
-        f"[EVER FORMER] {LABEL}* MENTION [^SEPARATOR CLAUSE_END]* {THEN} [NO NONE DENIES] {DONE}",
+        f"[EVER FORMER] {LABEL} MENTION [^SEPARATOR CLAUSE_END]* {THEN} [NO NONE DENIES] {DONE}",
         "Ever smoked? No",
     ),
-    Rule("never", f"MENTION {LABEL}* [EVER FORMER] {LABEL}* {THEN} [NO NONE DENIES] {DONE}", "Smoked in the past? No"),
+    Rule("never", f"MENTION {LABEL} [EVER FORMER] {LABEL} {THEN} [NO NONE DENIES] {DONE}", "Smoked in the past? No"),
     Rule(
         "not_now",
-        f"([NOW STILL] {LABEL}* MENTION (COMMA OR {LABEL}*)? | MENTION {LABEL}* [NOW span RECENT]) {LABEL}* {THEN} [NO NONE DENIES] {DONE}",
+        f"([NOW STILL] {LABEL} MENTION (COMMA OR {LABEL})? | MENTION {LABEL} [NOW span RECENT]) {LABEL} {THEN} [NO NONE DENIES] {DONE}",
         "Current smoker: no",
     ),
     Rule(
         "never",
-        f"[MENTION heading] {LABEL}* {THEN} NEVER [USED SMOKER SMOKED AUXILIARY]* {DONE}",
+        f"[MENTION heading] {LABEL} {THEN} NEVER [USED SMOKER SMOKED AUXILIARY]* {DONE}",
         "Tobacco: never used",
         left="(?<![PASSIVE])(?![MENTION]+ EXPOSURE)",
     ),
     Rule(
         "denied",
-        f"[MENTION heading] {LABEL}* {THEN} ([NO NONE DENIES MINUS] | NON USER?) {DONE}",
+        f"[MENTION heading] {LABEL} {THEN} ([NO NONE DENIES MINUS] | NON USER?) {DONE}",
         "Tobacco: none",
         left="(?<![FORMER QUIT NOW MANNER])(?![MENTION heading] [^SEPARATOR]* [ENDING SWITCHED])",
     ),
+    Rule(NOTHING, "NOW", "Current tobacco non-user", right="PRODUCT? NON"),
     Rule("denied", "PRODUCT NON USER", "Tobacco non-user"),
     Rule(
         "denied",
-        "[MENTION heading] [HISTORY IS WAS COMMA]? [IS WAS]? ([NONE DENIES MINUS] | NO (?!FOR) | DASH (?=END | COMMA))",
+        "[MENTION heading] [HISTORY IS WAS COMMA]? [IS WAS]? ([NONE DENIES MINUS] | NO EVER? (?!FOR) | DASH (?=END | COMMA))",
         "Smoking denied",
         left="(?<![FORMER QUIT NOW MANNER A])",
         right="END | [CLAUSE_END COMMA CLOSE] | OTHER [NONE NO]",
@@ -177,18 +179,18 @@ RULES = [
     # A question, answered yes.
     Rule("quit", f"DID YOU [STOP QUIT] MENTION? {THEN}", "When did you quit smoking? 9 years ago", right="[WHEN]"),
     Rule("QUIT", f"QUIT MENTION {THEN} YES", "Stopped smoking? Yes"),
-    Rule("now", f"MENTION {LABEL}* span {THEN} YES", "Smoked in the past year: yes"),
+    Rule("now", f"MENTION {LABEL} span {THEN} YES", "Smoked in the past year: yes"),
     Rule(
         "has_smoked",
-        f"(EVER {LABEL}* MENTION [JOIN A MENTION]* | MENTION {LABEL}* EVER | HISTORY OF? MENTION | MENTION HISTORY | NOW OR FORMER MENTION) {LABEL}* {THEN} YES",
+        f"(EVER {LABEL} MENTION [JOIN A MENTION]* | MENTION {LABEL} EVER | HISTORY OF? MENTION | MENTION HISTORY | NOW OR FORMER MENTION) {LABEL} {THEN} YES",
         "Have you ever smoked? Yes",
     ),
-    Rule("former", f"(FORMER {LABEL}* MENTION | MENTION {LABEL}* FORMER) {LABEL}* {THEN} YES", "Former smoker: yes"),
+    Rule("former", f"(FORMER {LABEL} MENTION | MENTION {LABEL} FORMER) {LABEL} {THEN} YES", "Former smoker: yes"),
     Rule(
         "now",
-        f"[MENTION heading] {LABEL}* {THEN} YES",
+        f"[MENTION heading] {LABEL} {THEN} YES",
         "Do you smoke? Yes",
-        left="(?<![PASSIVE])(?![MENTION]+ (EXPOSURE | IN HIS? HOME))",
+        left="(?<![PASSIVE])(?<!WORD FOR)(?![MENTION]+ (EXPOSURE | IN HIS? HOME))",
         right="(?![^BREAK]* [QUIT FORMER UNTIL] | ANY* QUIT)",
     ),
     # Any other answer speaks for itself.
@@ -215,7 +217,7 @@ RULES = [
     ),
     Rule(
         "unanswered",
-        "[^SEPARATOR REPLY never denied]* [heading MENTION] [^SEPARATOR REPLY]{0,3} ([COLON QUESTION_MARK BREAK]+ [^REPLY count span AMOUNT WHEN]{0,3} (?=COLON))* [COLON QUESTION_MARK]+",
+        "[^SEPARATOR REPLY never denied]* [heading MENTION] [^SEPARATOR REPLY]{0,3} [COLON QUESTION_MARK BREAK]* [COLON QUESTION_MARK]",
         "Smoking status:",
         left="START",
         right="END",

@@ -32,6 +32,7 @@ RULES = [
         left="[NOT NO DENIES NON] [^NEGATION]* MENTION [^NEGATION TOPIC]*",
         right="END | [IN FORMER BEFORE WHEN FOR BUT BREAK]",
     ),
+    Rule("never", "[HAS HAD] SMOKED [NOT NO] PRODUCT", "Has smoked neither cigarettes nor cigars"),
     Rule("SMOKER", "NOT A [HEAVY DAILY] SMOKER", "Not a heavy smoker"),
     Rule("has_smoked", "NOT A [NEVER NON] SMOKER", "Not a never-smoker"),
     Rule("SMOKES", "EXCEPT [FOR A MANNER OF]* [PRODUCT SMOKING]", "No habits other than cigarettes"),
@@ -40,8 +41,9 @@ RULES = [
         NOTHING,
         "[NO NOT DENIES] WORD? [SWITCHED INTEND CUT_DOWN cutting_down]",
         "No interest in changing his smoking",
-        right="[IN TO HIS WORD]* MENTION",
+        right="(IN | TO | HIS) [IN TO HIS WORD]* MENTION",
     ),
+    Rule("WORD", "NOT IN", "Not on oxygen, prior tobacco abuse"),
     Rule(
         "WORD",
         "[NO WITHOUT DENIES NOT] [^TOPIC CLAUSE_END]*? (AND HAS | COMMA AND HAS | [WITH] (?=A? MANNER* HISTORY))",
@@ -63,7 +65,7 @@ RULES = [
     # Never, not now, or simply not
     Rule(
         "never",
-        "NEVER (BEEN COMMA)? [AUXILIARY A DASH SUBJECT STARTED INTEND MANNER PRODUCT OR OTHER EVER]* [SMOKER SMOKES MENTION]",
+        "NEVER (BEEN COMMA)? [RELAPSE ADMITS AUXILIARY A DASH SUBJECT STARTED INTEND MANNER PRODUCT OR OTHER EVER]* [SMOKER SMOKES MENTION]",
         "Has never been a smoker",
     ),
     Rule(
@@ -107,7 +109,7 @@ RULES = [
     ),
     Rule(
         "denied",
-        "[SMOKING PRODUCT] [JOIN OTHER WORD HISTORY DEPENDENCE USE]* [IS WAS]+ [DENIES NO NONE]",
+        "[SMOKING PRODUCT] [JOIN OTHER WORD HISTORY DEPENDENCE USE]* [IS WAS]+ ([DENIES NO NONE] | NOT (?=END | BREAK))",
         "Smoking, gout and asthma were denied",
     ),
     Rule(
@@ -116,6 +118,13 @@ RULES = [
         "Tobacco: he does not",
         left="heading [SEPARATOR BREAK]+",
         right="(?![WORD INTEND yet_to_quit])",
+    ),
+    Rule(
+        "denied",
+        "[SMOKING PRODUCT] [^CLAUSE_END TOPIC]{0,8} (HAS NEVER | SUBJECT HAS NO WORD HISTORY)",
+        "Asked about smoking, which she has never done",
+        left="START [^QUIT quit FORMER HIS YES]*",
+        right="(?![INTEND MANAGED yet_to_quit quit BEEN] [^A])",
     ),
     Rule(
         "never",

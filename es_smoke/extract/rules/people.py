@@ -58,7 +58,7 @@ RULES = [
         "other_person",
         "(NON | FORMER)? DASH? [SMOKER SMOKING] RELATIVE",
         "Lives with a non-smoking partner",
-        left="[A HIS]",
+        left="[A HIS count]",
     ),
     Rule(
         "SMOKES",
@@ -144,7 +144,9 @@ RULES = [
         left="[NO DENIES] [^CLAUSE_END RELATIVE]{0,2}",
         right="[^CLAUSE_END MENTION COMMA]* COMMA",
     ),
-    Rule(NOTHING, "RELATIVE [^CLAUSE_END TOPIC]* INTEND HIS (?=TO)", "Her partner wants her to give up cigarettes"),
+    Rule(
+        NOTHING, "RELATIVE [^CLAUSE_END TOPIC]* [INTEND WORD] HIS (?=TO)", "Her partner wants her to give up cigarettes"
+    ),
     Rule(
         "other_person",
         f"RELATIVE [^CLAUSE_END SUBJECT HIM SOCIAL_HISTORY]* [{SMOKING}] [^CLAUSE_END SUBJECT SOCIAL_HISTORY]*",
@@ -174,13 +176,13 @@ RULES = [
         "SUBJECT [AUXILIARY]* [NOT NEVER] [AUXILIARY STARTED USED]? | SUBJECT HAS [NEVER NOT] INTEND",
         "Her husband smokes, but she does not",
         left="[other_person exposure] [^SUBJECT TOPIC]*",
-        right="END | [CLAUSE_END COMMA AND]",
+        right="USE? (END | [CLAUSE_END COMMA AND])",
     ),
     Rule(
         "SMOKED",
         "SUBJECT",
         "Her husband smokes. She gave it up",
-        left="other_person [CLAUSE_END COMMA]+",
+        left="other_person [CLAUSE_END COMMA]*",
         right="AUXILIARY? [QUIT NO_LONGER] (?![WORD MENTION])",
     ),
     Rule(

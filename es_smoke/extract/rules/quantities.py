@@ -84,6 +84,6 @@ RULES = [
         "Quit smoking years ago",
     ),
     Rule("span", "UNIT", "Smoked for years", left="[FOR IN] LAST? | FORMER"),
-    Rule(NOTHING, "[LAST FORMER]", "Smoked for the past 5 years", right="span"),
+    Rule(NOTHING, "[LAST FORMER]", "Smoked for the past 5 years", right="span (?!HISTORY)"),
     Rule("ago", "LAST YEAR", "Quit smoking last year"),
 ]

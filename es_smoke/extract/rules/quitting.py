@@ -3,7 +3,7 @@
 from es_smoke.extract.grammar import NOTHING, Rule
 
 NEAR = "[^CLAUSE_END COMMA]"
-BETWEEN = "[LESS_THAN MENTION heading HIS AUXILIARY SUBJECT IN SEPARATOR OPEN FROM OF USE COMMA AND OTHER MANNER WORD A SINCE LAST AMOUNT]"
+BETWEEN = "[YEAR DAY LESS_THAN MENTION heading HIS AUXILIARY SUBJECT IN SEPARATOR OPEN FROM OF USE COMMA AND OTHER MANNER WORD A SINCE LAST AMOUNT]"
 ELSE_STOPPED = "[HIS A]? WORD"
 
 RULES = [
@@ -13,16 +13,24 @@ RULES = [
         f"[QUIT STOP QUITTING CUT_DOWN RELAPSE] {ELSE_STOPPED}",
         "Smoker, quit his job",
         left="(?<![MENTION])",
-        right="(?![WORD AND OF]? MENTION)",
+        right="(?![WORD AND OF]? [MENTION rate])",
     ),
     Rule(
         "WORD", "WORD [WAS IS BEEN HAS]+ [QUIT RELAPSE CUT_DOWN]", "Smoker, aspirin was stopped", right="(?![MENTION])"
     ),
+    Rule(
+        "WORD",
+        "[QUIT RELAPSE]",
+        "Non-smoker whose chest pain stopped",
+        left="WORD WORD",
+        right="(?![IN SINCE]? [TOPIC WHEN span])",
+    ),
+    Rule("WORD", "RELAPSE", "Smoker with films going back to 2010", right="date"),
     # Undone
     Rule("WORD", "AID [AUXILIARY]* [QUIT STOP] | [ENDING] OF? AID", "Varenicline was stopped"),
     Rule(
         "quit",
-        "NEGATION [AUXILIARY A INTEND TO]* (RELAPSE TO? MENTION | MENTION AGAIN)",
+        "(?!NEVER RELAPSE MENTION (?!AGAIN))NEGATION [AUXILIARY A INTEND TO]* (RELAPSE TO? MENTION | MENTION AGAIN)",
         "Has not gone back to smoking",
     ),
     Rule(NOTHING, "AGAIN", "Relapsed, and quit smoking again in May", left="QUIT MENTION?"),
@@ -33,7 +41,7 @@ RULES = [
         "RELAPSE",
         "Quit smoking but restarted",
         right="(?![HEAVY A HIS]* [WORD OTHER])",
-        left="[ENDING FORMER former TOPIC] [^RELAPSE ANYONE RISK]* | (?=RELAPSE A? TOPIC)",
+        left="(?<!NEVER)(?=RELAPSE A? TOPIC) | [ENDING FORMER former TOPIC] [^RELAPSE ANYONE RISK]*",
     ),
     Rule("relapsed", "STARTED MENTION AGAIN", "Has taken up cigarettes again"),
     Rule("relapsed", "[SMOKES SMOKING] [AMOUNT]? AGAIN | STARTED [SMOKING TO SMOKE]* AGAIN", "Smoking again"),
@@ -55,7 +63,7 @@ RULES = [
         "[QUITTING CESSATION]",
         "Smoking cessation in 2005",
         left="START [^INTEND]*",
-        right="[MENTION IN COLON WORD]{0,3} [ago date]",
+        right="[MENTION IN COLON WORD OF AUXILIARY]{0,6} [ago date]",
     ),
     Rule(
         "QUIT",
@@ -72,6 +80,7 @@ RULES = [
         "Has not been able to quit smoking",
         left="(?<![SMOKE])",
     ),
+    Rule("yet_to_quit", "QUIT", "Has neither dieted nor quit smoking", left="NOT [^CLAUSE_END COMMA TOPIC]* OR"),
     Rule(
         "yet_to_quit",
         f"INTEND [SUBJECT HIM YOU HIS TO IS]* QUIT | TO QUIT | QUIT [MENTION]* [^CLAUSE_END]{{0,3}} UNSUCCESSFUL",
@@ -93,20 +102,24 @@ RULES = [
         left="START [^QUIT FORMER]*",
     ),
     Rule("yet_to_quit", "[STOP QUITTING CESSATION QUIT_DATE]", "Smoking cessation discussed"),
-    Rule("cutting_down", "CUT_DOWN", "Cutting down on cigarettes", right="[IN HIS TO FROM OF A count FEW]* TOPIC"),
+    Rule("cutting_down", "CUT_DOWN", "Cutting down on cigarettes", right="[IN HIS TO FROM OF A count FEW PACK]* TOPIC"),
     Rule("cutting_down", "CUT_DOWN", "Smoked more, has cut down", left="TOPIC [^CUT_DOWN]*", right="(?![WORD])"),
     # Done
     Rule(
         "quit", "LAST [MENTION] | LAST [USE USED] | SINCE [YOU SUBJECT HIS]+ LAST? SMOKED", "Last cigarette was in May"
     ),
-    Rule("quit", "NO_LONGER [A IS]* MENTION? | [NOT] [A]? MENTION ANYMORE", "No longer smokes"),
+    Rule(
+        "quit",
+        "NO_LONGER [A IS USES]* MENTION | NOT A? MENTION ANYMORE | NO_LONGER (?=DOES | END | [CLAUSE_END COMMA CLOSE] | FOR? span | SINCE)",
+        "No longer smokes",
+    ),
     Rule("quit", "ABSTINENT [FROM OF]? MENTION | SMOKE_FREE", "Off cigarettes", right="(?![^BREAK]* NEVER SMOKED)"),
     Rule(
         "quit",
         "ABSTINENT",
         "Tobacco dependence in remission",
-        left="TOPIC [^ABSTINENT]*",
-        right="(?![WORD HIS] | FROM? OTHER)",
+        left="TOPIC ([^ABSTINENT SEMICOLON]{0,7} | [^ABSTINENT]* [BUT BREAK] [SUBJECT AUXILIARY STILL NOW]*)",
+        right="(?![WORD HIS] | FROM [WORD OTHER] | OTHER)",
     ),
     Rule(
         "quit",
@@ -116,17 +129,23 @@ RULES = [
     ),
     Rule(
         "quit",
-        "WITHOUT A? MENTION",
+        "[WITHOUT NOT] A? MENTION",
         "Two years without smoking",
-        left="span | DAY count | (?=WITHOUT A? MENTION [^BREAK]* relapsed)",
+        left="span OF? | DAY count | (?=WITHOUT A? MENTION [^BREAK]* relapsed)",
     ),
     Rule(
         "quit",
-        "[NONE NOT NEVER] [AUXILIARY SMOKED]* (WORD BUT)? (?=SINCE | [FOR IN] span) | NO (?=SINCE | FOR span) | NONE (NOW | (?=FOR))",
+        "[NONE NOT NEVER] [AUXILIARY SMOKED USED]* (WORD BUT)? (?=SINCE | [FOR IN] span) | NO (?=SINCE | FOR span) | NONE (NOW | (?=FOR))",
         "Smoked in college, none since",
-        left="[TOPIC heading] [^NEGATION]*",
+        left="[TOPIC heading] [^NEGATION OTHER]*",
     ),
-    Rule("quit", "UNTIL", "Smoked until 1995", left="[TOPIC heading] [^BREAK]*", right="(?![NOW])"),
+    Rule(
+        "quit",
+        "UNTIL",
+        "Smoked until 1995",
+        left="[TOPIC heading] [^CLAUSE_END SUBJECT NEGATION WHO yet_to_quit]{0,7} (?<!AND) | START (?=UNTIL WHEN COMMA? SUBJECT [^CLAUSE_END]* TOPIC)",
+        right="(?![NOW])",
+    ),
     Rule("quit", "QUIT", "Quit smoking"),
     Rule(
         "SMOKED",

@@ -4,7 +4,7 @@ from es_smoke.extract.grammar import Rule
 
 RULES = [
     Rule("other_sense", "OTHER_SENSE", "Working smoke alarms"),
-    Rule("other_sense", "[SMOKED SMOKES SMOKING] [OR AND]? WORD? FOOD | FOOD SMOKER", "Eats smoked salmon"),
+    Rule("other_sense", "VERB [OR AND]? WORD? FOOD | FOOD SMOKER", "Eats smoked salmon"),
     Rule("other_sense", "SMOKED", "Eats smoked, salted and pickled foods", right="[JOIN WORD]+ FOOD"),
     Rule(
         "other_sense",
@@ -70,4 +70,5 @@ RULES = [
         left="(?<!DRUG)",
         right="[SMOKER SMOKING] | COLON REPLY | JOIN+ [CIGARETTE CIGAR]",
     ),
+    Rule("WORD", "[FIRE FOOD PACKAGED TEST JOB]", "Smoker, stopped her nasal spray"),
 ]

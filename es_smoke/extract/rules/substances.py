@@ -77,7 +77,12 @@ RULES = [
     Rule("SMOKE", "SMOKE A? PRODUCT+", "Does smoke cigarettes"),
     Rule("TOBACCO", "USE OF? PRODUCT+ | PRODUCT+ USE", "Use of tobacco"),
     Rule(NOTHING, "OPEN PRODUCT+ CLOSE", "Quit tobacco (cigarettes) in 1990", left="MENTION"),
-    Rule("SMOKES", "BUT NOT [PRODUCT SMOKING]", "Gave up alcohol but not cigarettes", left="QUIT OTHER_HABIT+ COMMA?"),
+    Rule(
+        "SMOKES",
+        "BUT NOT [PRODUCT SMOKING]",
+        "Gave up alcohol but not cigarettes",
+        left="[QUIT STOP] [OTHER_HABIT WORD]+ COMMA?",
+    ),
     Rule("OTHER", "NO_LONGER [USES]? OTHER_HABIT", "No longer drinks, still smokes", right="(?![AND OR] VERB)"),
     Rule(
         "OTHER",

@@ -20,7 +20,7 @@ RULES = [
         "former",
         "[FORMER USED_TO]",
         "Smoked in the past",
-        left="[MENTION AMOUNT heading] [MANNER HISTORY DEPENDENCE SEPARATOR BREAK OPEN COMMA IN YES FOR duration IS]*",
+        left="[MENTION AMOUNT heading] [ME MANNER HISTORY DEPENDENCE SEPARATOR BREAK OPEN COMMA IN YES FOR duration IS]*",
         right="(?![WORD HISTORY SOCIAL_HISTORY OTHER TO])",
     ),
     Rule(
@@ -33,21 +33,21 @@ RULES = [
         "former",
         "FROM | COLON | IN",
         "Smoked from 1970 to 1990",
-        left="[SMOKED heading] [COLON AMOUNT MANNER FOR duration COMMA]*",
+        left="[SMOKED heading WAS] [COLON AMOUNT MANNER FOR duration COMMA]*",
         right="period",
     ),
     Rule(
         "now",
         "[NOW STILL]",
         "Currently smokes",
-        right="[A MANNER TO AUXILIARY SUBJECT IN JOIN OTHER DEPENDENCE OF HISTORY ADMITS WITH count cutting_down]{0,5} [MENTION rate]",
+        right="(?!count COMMA) [A MANNER TO AUXILIARY SUBJECT IN JOIN OTHER DEPENDENCE OF HISTORY ADMITS WITH count cutting_down]{0,5} [MENTION rate] (?![AMOUNT MANNER]* quit quit_time)",
     ),
     Rule(
         "now",
         "[NOW STILL] [DOES USER]?",
         "Tobacco use, ongoing",
-        left="[MENTION AMOUNT heading] [DEPENDENCE SEPARATOR BREAK OPEN COMMA FOR duration AND WHO SUBJECT date IS]*",
-        right="(?![WORD OTHER IN TO A WITH HAS IS count quit])",
+        left="(?<!former) [MENTION AMOUNT heading] [DEPENDENCE SEPARATOR BREAK OPEN COMMA FOR duration AND WHO SUBJECT date IS]*",
+        right="END | [CLAUSE_END JOIN CLOSE OPEN SEPARATOR TOPIC SINCE date MANNER FOR LESS_THAN cutting_down] | IN AMOUNT",
     ),
     Rule(
         "now",
@@ -60,7 +60,9 @@ RULES = [
         "smokes", "SMOKES | DOES [now MANNER]* (SMOKE | TOBACCO) | [YOU HE PATIENT] [MANNER now]* SMOKE", "Does smoke"
     ),
     Rule("smokes", "[IS BEEN WAS] [now MANNER]* SMOKING | [SMOKED] (?=[AMOUNT MANNER]* SINCE)", "Has been smoking"),
-    Rule("smokes", "HAS SMOKED", "Has smoked for 30 years", right="[AMOUNT MANNER]* FOR? duration | rate"),
+    Rule(
+        "smokes", "HAS SMOKED", "Has smoked for 30 years", right="(?!ANY* quit) ([AMOUNT MANNER]* FOR? duration | rate)"
+    ),
     Rule("has_smoked", "EVER [SMOKER SMOKED]", "Ever smoker", left="(?<!A)"),
     Rule("smoked_for", "SMOKED | DID SMOKE", "Smoked for 20 years", right="[^BREAK]* (span | duration | FOR)"),
     Rule(
@@ -110,6 +112,13 @@ RULES = [
         "[SMOKING PRODUCT]",
         "A 60-year-old man with gout, smoking and obesity",
         left="[age PATIENT] [^CLAUSE_END]* WITH [^CLAUSE_END]* | [age PATIENT] (COMMA WORD*)* COMMA",
+    ),
+    Rule(
+        "uses",
+        "[SMOKING PRODUCT] | [A AND] SMOKE",
+        "Her asthma flared with pollen and smoking",
+        left="[SUBJECT HIS age] [^BREAK NEGATION]*",
+        right="(?![^BREAK]* [NEGATION EFFECT] (END | [COMMA BREAK]))",
     ),
     Rule("mentioned", "MENTION", "We talked over smoking and diet"),
 ]
