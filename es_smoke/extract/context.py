@@ -20,7 +20,7 @@ _QUIT_SMOKING, _ = cues("Quit smoking")  # a fact, except under a heading such a
 _PRONOUN = GRAMMAR.compile("HE").search
 _RELATIVE = GRAMMAR.compile("RELATIVE").search
 _LOOSE_FIELD = GRAMMAR.compile(
-    "[FIELD HABIT] COLON [^PRODUCT NUMBER PPD]* ([VERB NICOTINE] [^PRODUCT NUMBER PPD]*) END"
+    "[FIELD HABIT] COLON+ [^PRODUCT NUMBER PPD]* ([VERB NICOTINE] [^PRODUCT NUMBER PPD]*) END"
 ).match
 _OTHER_SUBSTANCE = GRAMMAR.compile("[^MENTION]* [DRUG SMOKELESS] [^MENTION]* END").match
 _FORM_BLOCK = 120  # characters that the fields of one topic take up

@@ -88,6 +88,12 @@ RULES = [
     ),
     Rule(
         "for_anyone",
+        "NO [SMOKING PRODUCT] FOR span",
+        "No driving for 2 days, no smoking for 2 weeks",
+        left="NO WORD+ FOR [span count] [^BREAK]*",
+    ),
+    Rule(
+        "for_anyone",
         "[^SUBJECT YOU]* TOPIC [^SUBJECT BREAK]* QUESTION_MARK [^REPLY QUESTION_MARK]* YOU [^QUESTION_MARK]*",
         "Want to quit smoking? We can help you",
         right="END",

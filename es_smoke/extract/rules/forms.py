@@ -70,6 +70,12 @@ RULES = [
     ),
     Rule(NOTHING, "OPEN [^CLOSE]* COLON [^CLOSE]* CLOSE", "Smoking (1 = yes, 2 = no): 2", right="COLON"),
     Rule(
+        "heading",
+        "(NOW [AND SLASH] FORMER | FORMER [AND SLASH] NOW) MENTION",
+        "Past and present smoking: none",
+        right="COLON",
+    ),
+    Rule(
         "heading", "[NOW FORMER]? MENTION+ STATUS+ | STATUS OF MENTION", "Current smoking status", right="(?!UNKNOWN)"
     ),
     Rule("heading", "MENTION+ STATUS+", "Smoking status unknown"),
@@ -150,7 +156,7 @@ RULES = [
     ),
     Rule(
         "never",
-        f"[MENTION heading] {LABEL} {THEN} NEVER [USED SMOKER SMOKED AUXILIARY]* {DONE}",
+        f"[MENTION heading] {LABEL} {THEN} (NEVER [USED SMOKER SMOKED AUXILIARY]* | NO FORMER? HISTORY) {DONE}",
         "Tobacco: never used",
         left="(?<![PASSIVE])(?![MENTION]+ EXPOSURE)",
     ),

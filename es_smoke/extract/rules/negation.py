@@ -35,7 +35,7 @@ RULES = [
     Rule("never", "[HAS HAD] SMOKED [NOT NO] PRODUCT", "Has smoked neither cigarettes nor cigars"),
     Rule("SMOKER", "NOT A [HEAVY DAILY] SMOKER", "Not a heavy smoker"),
     Rule("has_smoked", "NOT A [NEVER NON] SMOKER", "Not a never-smoker"),
-    Rule("SMOKES", "EXCEPT [FOR A MANNER OF]* [PRODUCT SMOKING]", "No habits other than cigarettes"),
+    Rule("SMOKES", "EXCEPT [FOR A MANNER OF USE OTHER AND]* [PRODUCT SMOKING]", "No habits other than cigarettes"),
     Rule("SMOKES", "[INTEND] [^CLAUSE_END]* WITHOUT A? MENTION", "Cannot go an hour without a cigarette"),
     Rule(
         NOTHING,
@@ -50,6 +50,7 @@ RULES = [
         "No diabetes and has a smoking history",
     ),
     Rule("WORD", "[NO DENIES] [^TOPIC CLAUSE_END]* [COMMA AND]", "Denies alcohol, reports tobacco use", right="SAYS"),
+    Rule("WORD", "NOT [^TOPIC CLAUSE_END]* [COMMA AND]", "Does not run, does smoke", right="DOES SMOKE"),
     Rule(
         "WORD",
         "[NO WITHOUT] [^TOPIC CLAUSE_END]* JOIN",

@@ -129,6 +129,12 @@ RULES = [
         "Worried about her husband, he will not stop smoking",
         left="START [^PATIENT HE WITH PER]*",
     ),
+    Rule(
+        "other_person",
+        "RELATIVE [^SUBJECT BREAK SAYS]* [COMMA SEMICOLON] HE WAS A MANNER? SMOKER",
+        "Brother had cancer; he was a smoker",
+        left="START HIS?",
+    ),
     Rule("LIVES", "LIVES [^CLAUSE_END TOPIC denied never WHO]* RELATIVE", "Lives c husband, non-smoker", right="JOIN"),
     Rule(NOTHING, "RELATIVE OF count", "Mother of two, smokes daily"),
     Rule(

@@ -34,7 +34,12 @@ RULES = [
         left="(?<![PACK])(?<!PACK [DASH SLASH])",
     ),
     Rule("pack_years", "count DASH? PACK [DASH SLASH]? YEAR", "30 pack-years"),
-    Rule("pack_years", "count PACK [PER A] YEAR", "A 30 pack per year history", right="MENTION* HISTORY"),
+    Rule(
+        "pack_years",
+        "count PACK [PER A] YEAR",
+        "A 30 pack per year history",
+        left="HISTORY OF | (?=count PACK ANY YEAR MENTION* HISTORY)",
+    ),
     Rule(
         "pack_years",
         "PACK [DASH SLASH]? YEAR (OPEN [^CLOSE]* CLOSE (?=SEPARATOR))? [HISTORY MENTION SEPARATOR OF IS WAS OPEN CLOSE WORD LESS_THAN]* count (?![UNIT])",

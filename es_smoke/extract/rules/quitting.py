@@ -158,7 +158,7 @@ RULES = [
         NOTHING,
         "NOW",
         "Listed as a current smoker. He quit in 1990",
-        right="MANNER? SMOKER [^quit NOW]* [BREAK BUT] [^quit FIELD]* SUBJECT HAS? quit",
+        right="MANNER? SMOKER [^quit NOW]* [BREAK BUT] [^quit FIELD]* (SUBJECT HAS? | COLON) quit",
     ),
     # When
     Rule(
@@ -172,7 +172,7 @@ RULES = [
         "span",
         "Two years smoke-free",
         left="(?<![FOR VERB rate])",
-        right="[AUXILIARY WORD SINCE AFTER HIS SUBJECT]{0,4} quit (?![^BREAK]* [ago date])(?<!QUIT)",
+        right="[AUXILIARY WORD SINCE AFTER HIS SUBJECT YOU]{0,4} quit (?![^BREAK]* [ago date])(?<!QUIT)",
     ),
     Rule(
         "quit_time",
@@ -204,7 +204,7 @@ RULES = [
     Rule(
         "quit_time",
         "ago",
-        "Put down cigarettes 8 years ago",
+        "Ditched cigarettes 8 years ago",
         left="START [^quit STARTED relapsed yet_to_quit cutting_down NOW STILL]* WORD HIS? [SMOKING PRODUCT]",
     ),
     Rule(
@@ -232,7 +232,7 @@ RULES = [
         "period",
         "date [TO UNTIL DASH AND] date",
         "Smoked from 1970 to 1990",
-        left="[SMOKED FORMER AMOUNT] [^BREAK COLON]* | FROM | SMOKER SEPARATOR? | heading COLON",
+        left="[SMOKED FORMER AMOUNT] [^BREAK COLON]* COLON? | FROM | SMOKER SEPARATOR? | heading COLON",
     ),
     Rule(
         "duration",

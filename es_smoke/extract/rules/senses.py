@@ -20,6 +20,13 @@ RULES = [
         right="[^CLAUSE_END COMMA]* FIRE",
     ),
     Rule("other_sense", "SMOKE", "No thrombus or smoke on echo", right="IN WORD? FIRE"),
+    Rule(
+        "other_sense",
+        "SMOKE",
+        "The atrium is without clot or smoke",
+        left="FIRE [^SUBJECT BREAK]* [NO WITHOUT] WORD+ OR",
+    ),
+    Rule("other_sense", "SMOKES", "A stove that smokes", left="FIRE"),
     Rule("other_sense", "PRODUCT SMOKE", "Keeps smelling cigarette smoke", left="FIRE OF?"),
     Rule(
         "other_sense",

@@ -12,7 +12,7 @@ RULES = [
         left="(?<![FORMER])",
         right="[SEPARATOR OPEN FROM]* period",
     ),
-    Rule("history", "[NOW FORMER] OR [NOW FORMER] MENTION", "Current or former smoker"),
+    Rule("has_smoked", "(NOW [OR AND SLASH] FORMER | FORMER [OR AND SLASH] NOW) MENTION", "Current or former smoker"),
     Rule("former", "USED_TO [IS A MANNER OTHER AND ADMITS USE HAS]* [MENTION AMOUNT]", "Used to smoke"),
     Rule("history", "FORMER HISTORY", "Past history of gout, asthma and smoking", right="[^CLAUSE_END]{3,} MENTION"),
     Rule("former", "FORMER", "Ex-smoker", right=f"({BEFORE_NOUN} | SUBJECT | WORD (?=SMOKER)){{0,6}} [MENTION AMOUNT]"),
@@ -60,6 +60,7 @@ RULES = [
         "smokes", "SMOKES | DOES [now MANNER]* (SMOKE | TOBACCO) | [YOU HE PATIENT] [MANNER now]* SMOKE", "Does smoke"
     ),
     Rule("smokes", "[IS BEEN WAS] [now MANNER]* SMOKING | [SMOKED] (?=[AMOUNT MANNER]* SINCE)", "Has been smoking"),
+    Rule("smokes", "SMOKING", "Smoking 10 a day since May", right="rate SINCE"),
     Rule(
         "smokes", "HAS SMOKED", "Has smoked for 30 years", right="(?!ANY* quit) ([AMOUNT MANNER]* FOR? duration | rate)"
     ),
@@ -116,7 +117,7 @@ RULES = [
     Rule(
         "uses",
         "[SMOKING PRODUCT] | [A AND] SMOKE",
-        "Her asthma flared with pollen and smoking",
+        "Her cough came on with smoking last winter",
         left="[SUBJECT HIS age] [^BREAK NEGATION]*",
         right="(?![^BREAK]* [NEGATION EFFECT] (END | [COMMA BREAK]))",
     ),
