@@ -3,12 +3,16 @@
 import asyncio
 import os
 import shutil
+import ssl
 import subprocess
 import zipfile
 from pathlib import Path
 
+import certifi
 import platformdirs
 import rattler
+from cryptography import x509
+from cryptography.hazmat.primitives.serialization import NoEncryption, pkcs12
 from filelock import FileLock
 
 VERSIONS = {
@@ -60,12 +64,21 @@ def _conda(*specs):
 
 def _unpack_elasticsearch(version, folder):
     """Elastic's own test distribution: the server and its security module, without a JDK."""
-    maven, environment = shutil.which("mvn"), os.environ
-    if not maven:
-        maven, environment = _conda("maven", "openjdk=21") / "bin/mvn", environment | {"JAVA_HOME": str(java_home())}
+    maven, environment = _maven()
     artifact = f"org.elasticsearch.distribution.integ-test-zip:elasticsearch:{version}:zip"
-    fetch = ["dependency:get", "-Dtransitive=false", f"-Dartifact={artifact}", f"-Dmaven.repo.local={CACHE / 'maven'}"]
+    fetch = ["dependency:get", "-Dtransitive=false", f"-Dartifact={artifact}", f"-Dmaven.repo.local={CACHE / 'm2'}"]
     subprocess.run([maven, "--batch-mode", "--quiet", *fetch], cwd=CACHE, env=environment, stdout=2, check=True)
-    with zipfile.ZipFile(next(CACHE.glob(f"maven/**/elasticsearch-{version}.zip"))) as archive:
+    with zipfile.ZipFile(next(CACHE.glob(f"m2/**/elasticsearch-{version}.zip"))) as archive:
         for member in archive.infolist():
             Path(archive.extract(member, folder)).chmod(0o755)
+
+
+def _maven():
+    if installed := shutil.which("mvn"):
+        return installed, os.environ
+    # conda's JDK has its own list of authorities, which lacks any that this machine adds for a proxy or mirror.
+    bundle = Path(ssl.get_default_verify_paths().cafile or certifi.where()).read_bytes()
+    trusted = [pkcs12.PKCS12Certificate(cert, None) for cert in x509.load_pem_x509_certificates(bundle)]
+    (CACHE / "trusted.p12").write_bytes(pkcs12.serialize_java_truststore(trusted, NoEncryption()))
+    environment = {"JAVA_HOME": str(java_home()), "MAVEN_OPTS": "-Djavax.net.ssl.trustStore=trusted.p12"}
+    return _conda("maven", "openjdk=21") / "bin/mvn", os.environ | environment

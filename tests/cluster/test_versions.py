@@ -200,7 +200,7 @@ def test_a_template_that_redefines_the_analyzer_is_refused(server, store, alias,
 
 
 def test_a_template_cannot_drop_a_field_unnoticed(server, annotate, notes, results, expected, catch_all):
-    catch_all({"mappings": {"_source": {"excludes": ["lab*"]}}})
+    catch_all({"settings": {"number_of_shards": 1}, "mappings": {"_source": {"excludes": ["lab*"]}}})
     if server.kind in ("elasticsearch-8", "elasticsearch-9"):  # which add a template's list to ours
         with pytest.raises(EsSmokeError, match="keeps `label` out"):
             annotate(notes)
