@@ -1,38 +1,43 @@
-"""The notation that rules are written in: regular expressions over tags.
+"""The notation that rules are written in: regular expressions over tags. docs/rules.md has a worked example.
 
-    Rule("never", "NEVER [HAS BEEN A]* SMOKER", "He has never been a smoker")
+    Rule("Smokes a pipe", left="VERB A?", match="PIPE", becomes="CIGAR")
 
-replaces the cues that it matches with one cue tagged `never`. `left` and `right` must match too, but stay as they are.
 UPPER_CASE names are the lexicon's tags, or groups of tags. lower_case names are findings, which earlier rules made.
 `[A B]` is one of these, `[^A B]` none of them, ANY any cue, and START and END are the ends of the statement.
 """
 
 import re
 from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
 from functools import cache
-from typing import NamedTuple
 
 from es_smoke.extract.lexicon import TAGS
 from es_smoke.extract.shortlist import Shortlist
 
-NOTHING = ""
+NOTHING = ""  # what a match becomes when it is to be dropped
+MOST_TAGS = 256  # a tag or a finding is one byte
 
 GROUPS = {
+    # Tobacco
     "VERB": "SMOKE SMOKES SMOKED SMOKING",
     "PRODUCT": "TOBACCO CIGARETTE CIGAR NICOTINE",
     "MENTION": "VERB PRODUCT SMOKER",
     "AMOUNT": "rate pack_years",
     "TOPIC": "MENTION AMOUNT AID SMOKE_FREE SMOKERS",
+    # Other things and people
     "OTHER_HABIT": "HABIT DRUG SMOKELESS",
-    "NEGATION": "NO NOT NON NONE WITHOUT DENIES NEVER",
     "HE": "MAN WOMAN ME",
     "RELATIVE": "OTHER_PERSON HER_KINSMAN HIS_KINSWOMAN",
     "SUBJECT": "PATIENT HE",
+    # Grammar and punctuation
+    "NEGATION": "NO NOT NON NONE WITHOUT DENIES NEVER",
     "AUXILIARY": "IS BEEN WAS HAS HAD DOES DID",
     "JOIN": "COMMA AND OR SLASH",
     "CLAUSE_END": "BUT SEMICOLON BREAK",
+    "PAUSE": "CLAUSE_END COMMA",
     "SEPARATOR": "COLON QUESTION_MARK DASH",
     "BOX": "TICKED UNTICKED",
+    # What is said of the smoking
     "UNIT": "DAY WEEK FORTNIGHT MONTH YEAR DECADE CENTURY",
     "MANNER": "HEAVY OCCASIONAL DAILY",
     "WHEN": "ago date age RECENT LONG_AGO",
@@ -43,12 +48,29 @@ _SPECIAL = {"START": r"\A", "END": r"\Z", "ANY": "."}
 _SET_OR_NAME = re.compile(r"\[(\^?)([^\]]+)\]|[A-Za-z_]+")
 
 
-class Rule(NamedTuple):
-    into: str
-    match: str
-    example: str  # a test checks that the rule fires on it
+@dataclass(frozen=True)
+class Rule:
+    """Replaces the cues of `match` with one cue. The other patterns only look, and are in the order of the text."""
+
+    example: str  # the tests check that the rule fires on it, and matters to its reading
+    _: KW_ONLY
     left: str = ""
+    not_after: str = ""  # each of its alternatives must have a fixed length, and no "|" within brackets
+    match: str
+    not_before: str = ""
     right: str = ""
+    becomes: str
+
+    @property
+    def notation(self) -> tuple[str, str, str]:
+        """What comes before the match, the match, and what follows it."""
+        not_after = "".join(f"(?<!{cues})" for cues in self.not_after.split("|") if cues)
+        not_before = f"(?!{self.not_before})" if self.not_before else ""
+        return (
+            (f"(?:{self.left})" if self.left else "") + not_after,
+            self.match,
+            not_before + (f"(?={self.right})" if self.right else ""),
+        )
 
 
 class Grammar:
@@ -56,9 +78,9 @@ class Grammar:
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self.rules = list(rules)
-        self.tags = dict(TAGS)
+        self.tags = {**TAGS, NOTHING: ""}
         for rule in self.rules:
-            self.tags.setdefault(rule.into, chr(len(self.tags)) if rule.into else "")
+            self._add_finding(rule)
         self.names = {tag: name for name, tag in self.tags.items()}
         self._members = cache(self._escaped_members)
         patterns = list(map(self.pattern, self.rules))
@@ -66,7 +88,11 @@ class Grammar:
         self._searches = [re.compile(pattern, re.DOTALL).search for pattern in patterns]
 
     def pattern(self, rule: Rule) -> str:
-        return f"(?:{self._regex(rule.left)})(?P<match>{self._regex(rule.match)})(?={self._regex(rule.right)})"
+        try:
+            before, match, after = map(self._regex, rule.notation)
+        except KeyError as unknown:
+            raise ValueError(f"The rule for {rule.example!r} uses {unknown}, which is no tag or finding.") from None
+        return f"{before}(?P<match>{match}){after}"
 
     def compile(self, notation: str) -> re.Pattern[str]:
         return re.compile(self._regex(notation), re.DOTALL)
@@ -81,7 +107,7 @@ class Grammar:
             number += step
             remaining >>= step
             if found := searches[number](tags):
-                into = self.tags[self.rules[number].into]
+                into = self.tags[self.rules[number].becomes]
                 matches = []
                 while found:
                     matches.append(found.span("match"))
@@ -93,6 +119,17 @@ class Grammar:
                 if fired is not None:
                     fired.append(self.rules[number])
         return tags, starts, ends
+
+    def _add_finding(self, rule: Rule) -> None:
+        if rule.becomes not in self.tags:
+            if not rule.becomes.islower():
+                raise ValueError(f"The rule for {rule.example!r} becomes {rule.becomes!r}, which is no tag.")
+            self.tags[rule.becomes] = chr(len(self.tags) - 1)  # NOTHING takes up no byte
+        if (needed := len(self.tags) - 1) > MOST_TAGS:
+            raise ValueError(
+                f"The rule for {rule.example!r} brings the tags and findings to {needed}. Each is one byte, so "
+                f"there can be at most {MOST_TAGS}: merge some, or reuse one."
+            )
 
     def _regex(self, notation: str) -> str:
         return "".join(_SET_OR_NAME.sub(self._translate, notation).split())

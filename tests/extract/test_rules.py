@@ -1,30 +1,129 @@
 import re
 from collections import Counter
+from itertools import pairwise, product
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from es_smoke.extract import Extractor, lexicon
+from es_smoke.extract import Extractor, lexicon, reading
 from es_smoke.extract.cues import cues
-from es_smoke.extract.grammar import Grammar, Rule
-from es_smoke.extract.rules import GRAMMAR
+from es_smoke.extract.findings import ASIDES, DENIALS, MODIFIERS, USES
+from es_smoke.extract.grammar import MOST_TAGS, Grammar, Rule
+from es_smoke.extract.rules import GRAMMAR, STAGES, follow_ons
 from es_smoke.extract.shortlist import needs_of
 from es_smoke.extract.tokens import tokens
 
+TERMS = {*DENIALS, *USES, *MODIFIERS, *ASIDES}
 
-@pytest.mark.parametrize("rule", GRAMMAR.rules, ids=lambda rule: rule.example)
+# Examples whose finding is used up by a later rule, or outranked, and the terms that they come to instead.
+LEADS_TO = {
+    "EtOH 6 pack/day": "unrecognised",
+    "Cigarettes: daily [ ] previously [x]": "former",
+    "5 cigars a day, current Tobacco use:": "rate",
+    "Past and present smoking: none": "denied",
+    "Current smoking status: unclear": "unanswered",
+    "You do not smoke, do you? Yes": "now",
+    "Tobacco non-user since 2010": "quit",
+    "Do you smoke? Former smoker": "former",
+    "Tobacco history: cigars": "listed",
+    "Smoker. Passive exposure: never": "smoker",
+    "From a family of smokers, and smokes too": "smokes",
+}
+
+
+def read(text):
+    return reading.read.__wrapped__(cues(text)[0])  # past the cache, which would hide a change of rules
+
+
+def each_rule(makes=None):
+    rules = [rule for rule in GRAMMAR.rules if makes is None or rule.becomes in makes]
+    return pytest.mark.parametrize("rule", rules, ids=lambda rule: rule.example)
+
+
+@each_rule()
 def test_a_rule_fires_on_its_example(rule):
     fired = []
     GRAMMAR.apply(cues(rule.example)[0], fired)
     assert rule in fired
 
 
+@each_rule()
+def test_an_example_reads_differently_without_its_rule(rule, monkeypatch):
+    with_the_rule = read(rule.example)
+    searches = list(GRAMMAR._searches)
+    searches[GRAMMAR.rules.index(rule)] = lambda tags: None
+    monkeypatch.setattr(GRAMMAR, "_searches", searches)
+    assert read(rule.example) != with_the_rule
+
+
+@each_rule(makes=TERMS)
+def test_a_finding_reaches_the_terms(rule):
+    if rule.example in LEADS_TO:
+        assert read(rule.example).terms == LEADS_TO[rule.example]
+    elif rule.becomes == "rate":  # "smokes" makes it redundant as a term
+        assert read(rule.example).findings & {"rate", "smokes", "now"}
+    else:
+        assert rule.becomes in read(rule.example).findings
+
+
+@each_rule(makes={"rate", "pack_years", "years_smoked", "duration", "period", "quit_time"})
+def test_a_quantity_reaches_the_amounts(rule):
+    assert rule.becomes in [name for name, _, _ in read(rule.example).quantities]
+
+
+@each_rule(makes={"hearsay", "corrected"})
+def test_hearsay_and_corrections_set_the_authority(rule):
+    assert read(rule.example).authority == {"hearsay": -1, "corrected": 1}[rule.becomes]
+
+
+def test_each_example_belongs_to_one_rule():
+    examples = Counter(rule.example for rule in GRAMMAR.rules)
+    assert [example for example, count in examples.items() if count > 1] == []
+    assert LEADS_TO.keys() <= examples.keys()
+
+
+def test_every_file_of_rules_is_a_stage():
+    files = Path(follow_ons.__file__).parent.glob("*.py")
+    assert {file.stem for file in files} - {"__init__", "follow_ons"} == set(STAGES)
+
+
+@pytest.mark.parametrize(
+    ("example", "pattern"), {**follow_ons.ANSWER_LINES, **follow_ons.FIELD_LINES, **follow_ons.SEQUELS}.items()
+)
+def test_a_follow_on_matches_its_example(example, pattern):
+    assert GRAMMAR.compile(pattern).match(cues(example)[0])
+
+
 def test_a_rule_merges_what_it_matches_and_leaves_its_context():
-    grammar = Grammar([Rule("denied", "NO WORD* TOBACCO", "", left="HE", right="COMMA")])
+    grammar = Grammar([Rule("", left="HE", match="NO WORD* TOBACCO", right="COMMA", becomes="denied")])
     tags, starts, ends = grammar.apply(cues("She no blue tobacco, no tobacco")[0])
     assert [grammar.names[tag] for tag in tags] == ["WOMAN", "denied", "COMMA", "NO", "TOBACCO"]
     assert (starts, ends) == ([0, 1, 4, 5, 6], [1, 4, 5, 6, 7])
+
+
+@pytest.mark.parametrize(
+    ("text", "fires"),
+    [("a smoker", True), ("non smoker", False), ("not a smoker", False), ("smoker: no", False), ("smoker: yes", True)],
+)
+def test_a_rule_keeps_clear_of_what_it_excludes(text, fires):
+    grammar = Grammar([Rule("", not_after="NON | NOT A", match="SMOKER", not_before="COLON NO", becomes="smoker")])
+    assert (grammar.tags["smoker"] in grammar.apply(cues(text)[0])[0]) == fires
+
+
+@pytest.mark.parametrize(("match", "becomes"), [("[SMOKER SMOKR]", "smoker"), ("SMOKER", "SMOKR")])
+def test_an_unknown_tag_is_reported_with_its_rule(match, becomes):
+    with pytest.raises(ValueError, match=r"'A smoker'.*'SMOKR'"):
+        Grammar([Rule("A smoker", match=match, becomes=becomes)])
+
+
+def test_there_can_be_as_many_tags_as_bytes_and_no_more():
+    names = ["".join(letters) for letters in product("abcdef", repeat=3)][: MOST_TAGS - len(lexicon.TAGS)]
+    rules = [Rule("", match=match, becomes=name) for match, name in pairwise(["SMOKER", *names])]
+    assert Grammar(rules).apply(cues("smoker")[0])[0] == chr(MOST_TAGS - 1)
+    with pytest.raises(ValueError, match=r"'One too many'.*at most 256"):
+        Grammar([*rules, Rule("One too many", match="SMOKER", becomes="extra")])
 
 
 @pytest.mark.parametrize(
@@ -48,7 +147,7 @@ EXAMPLE_TAGS = [cues(rule.example)[0] for rule in GRAMMAR.rules]
 def test_the_shortlist_drops_no_rule_that_would_match(tags):
     expected = tags
     for rule in GRAMMAR.rules:
-        into = GRAMMAR.tags[rule.into]
+        into = GRAMMAR.tags[rule.becomes]
         expected = re.sub(
             GRAMMAR.pattern(rule),
             lambda found, into=into: found.string[found.start() : found.start("match")] + into,

@@ -2,102 +2,113 @@
 
 from es_smoke.extract.grammar import Rule
 
-REST = "[^BREAK]*"
 NOT_ABOUT_THE_PATIENT = "[^SUBJECT HIS HIM age]*"
 
 RULES = [
+    # Conditions
     Rule(
-        "for_anyone",
-        f"{REST} IF [YOU A WORD PATIENT IS] [^COMMA CLAUSE_END]* TOPIC ANY*",
         "If you smoke, stop",
         left="START",
+        match="[^BREAK]* IF [YOU A WORD PATIENT IS] [^PAUSE]* TOPIC ANY*",
+        becomes="for_anyone",
     ),
-    Rule("for_anyone", "[^SUBJECT BREAK]* IF [NOW FORMER]? [SMOKER SMOKING] ANY*", "If smoker, offer advice"),
     Rule(
-        "for_anyone",
-        "[^SUBJECT TOPIC]{0,12} ANYONE [^CLAUSE_END SUBJECT]* TOPIC [^SUBJECT]*",
-        "People who smoke heal slowly",
+        "If smoker, offer advice",
+        match="[^SUBJECT BREAK]* IF [NOW FORMER]? [SMOKER SMOKING] ANY*",
+        becomes="for_anyone",
     ),
-    Rule("for_anyone", "[^CLAUSE_END SUBJECT]* SMOKERS [^SUBJECT]*", "Smokers heal slowly"),
+    # People in general
     Rule(
-        "for_anyone",
-        f"{NOT_ABOUT_THE_PATIENT} [GENERIC ANYONE] {NOT_ABOUT_THE_PATIENT}",
-        "This is a smoke-free campus",
+        "Screening suits adults with 20 pack-years",
+        match="[^SUBJECT TOPIC]{0,12} ANYONE [^CLAUSE_END SUBJECT]* TOPIC [^SUBJECT]*",
+        becomes="for_anyone",
+    ),
+    Rule("Smokers heal slowly", match="[^CLAUSE_END SUBJECT]* SMOKERS [^SUBJECT]*", becomes="for_anyone"),
+    # Policies, leaflets and studies
+    Rule(
+        "Stop smoking leaflet",
         left="START (?![^GENERIC]* [AMOUNT SMOKES SMOKER RISK_FACTOR])",
+        match=f"{NOT_ABOUT_THE_PATIENT} [GENERIC ANYONE] {NOT_ABOUT_THE_PATIENT}",
         right="END",
+        becomes="for_anyone",
     ),
     Rule(
-        "for_anyone",
-        "[SMOKING TOBACCO] CESSATION GENERIC",
         "She leads smoking cessation classes",
-        left="(?<![IN TO INTEND])",
+        not_after="[IN TO INTEND]",
+        match="[SMOKING TOBACCO] CESSATION GENERIC",
+        becomes="for_anyone",
     ),
     Rule(
-        "for_anyone",
-        "GENERIC [^SUBJECT HIS age]* TOPIC [^SUBJECT]*",
         "She read the criteria: current smoker",
         left="START [^NO DENIES age TOPIC]*",
+        match="GENERIC [^SUBJECT HIS age]* TOPIC [^SUBJECT]*",
+        becomes="for_anyone",
     ),
+    # What smoking does
     Rule(
-        "for_anyone",
-        "[^SUBJECT HIS HIM BREAK age NO WITHOUT]* [SMOKING PRODUCT SMOKE AID exposure] [JOIN OTHER WORD CESSATION IN]{0,6} EFFECT ANY*",
         "Smoking increases the risk of stroke",
         left="START",
+        match="""[^SUBJECT HIS HIM BREAK age NO WITHOUT]* [SMOKING PRODUCT SMOKE AID exposure]
+            [JOIN habit WORD CESSATION IN]{0,6} EFFECT ANY*""",
+        becomes="for_anyone",
     ),
     Rule(
-        "for_anyone",
-        "RISK [^SUBJECT HIS CLAUSE_END ENDING]* [SMOKING PRODUCT] ANY*",
         "Nonunion is more likely with smoking",
         left="START [^TOPIC INTEND]*",
+        match="RISK [^SUBJECT HIS CLAUSE_END ENDING]* [SMOKING PRODUCT] ANY*",
+        becomes="for_anyone",
     ),
     Rule(
-        "for_anyone",
-        "SUCH_AS [^CLAUSE_END SUBJECT]* [SMOKING PRODUCT SMOKER] [^CLAUSE_END]*",
         "Irritants such as tobacco",
         left="START ([^BREAK]* COLON)? [^SUBJECT HIS age NEGATION SOCIAL_HISTORY]* (?![^BREAK]* [DENIES SUBJECT])",
-        right="(?<![NO NONE DENIES]) (END | CLAUSE_END)",
+        match="SUCH_AS [^CLAUSE_END SUBJECT]* [SMOKING PRODUCT SMOKER] [^CLAUSE_END]* (?<![NO NONE DENIES])",
+        right="END | CLAUSE_END",
+        becomes="for_anyone",
     ),
     Rule(
-        "for_anyone",
-        "[SMOKING PRODUCT] [JOIN WORD OTHER DEPENDENCE]* IS [A WORD]* RISK_FACTOR FOR ANY*",
         "Smoking is another risk factor for stroke",
         left="START [^SUBJECT HIS age]*",
+        match="[SMOKING PRODUCT] [JOIN WORD habit DEPENDENCE]* IS [A WORD]* RISK_FACTOR FOR ANY*",
+        becomes="for_anyone",
     ),
+    # Instructions. One that is given to this patient is advice to stop.
     Rule(
-        "STOP",
-        "AVOID FROM?",
         "I asked her to refrain from smoking",
         left="[SUBJECT HIM HIS] [^CLAUSE_END]* INTEND [HIS HIM PATIENT]? TO",
+        match="AVOID FROM?",
+        becomes="STOP",
     ),
     Rule(
-        "for_anyone",
-        "AVOID [^CLAUSE_END]* TOPIC [^CLAUSE_END]*",
         "Do not smoke before the test",
-        left="(?<![HE YOU WHO WORD])",
+        not_after="[HE YOU WHO WORD]",
+        match="AVOID [^CLAUSE_END]* TOPIC [^CLAUSE_END]*",
+        becomes="for_anyone",
     ),
     Rule(
-        "for_anyone",
-        "NO [^CLAUSE_END SUBJECT]* SMOKING [^CLAUSE_END COMMA]{0,4} [AFTER BEFORE UNTIL] ANY*",
         "No smoking before the scan",
+        match="NO [^CLAUSE_END SUBJECT]* SMOKING [^PAUSE]{0,4} [AFTER BEFORE UNTIL] ANY*",
+        becomes="for_anyone",
     ),
     Rule(
-        "for_anyone",
-        "NO [^CLAUSE_END SUBJECT]* [SMOKING PRODUCT] [JOIN WORD OTHER]* (FOR (count HOUR | ago) | [FOR IN] count WORD BEFORE) [^rate]*",
         "No smoking for 72 hours",
+        match="""NO [^CLAUSE_END SUBJECT]* [SMOKING PRODUCT] [JOIN WORD habit]*
+            (FOR (count HOUR | ago) | [FOR IN] count WORD BEFORE) [^rate]*""",
         right="END",
+        becomes="for_anyone",
     ),
     Rule(
-        "for_anyone",
-        "NO [SMOKING PRODUCT] FOR span",
         "No driving for 2 days, no smoking for 2 weeks",
         left="NO WORD+ FOR [span count] [^BREAK]*",
+        match="NO [SMOKING PRODUCT] FOR span",
+        becomes="for_anyone",
     ),
     Rule(
-        "for_anyone",
-        "[^SUBJECT YOU]* TOPIC [^SUBJECT BREAK]* QUESTION_MARK [^REPLY QUESTION_MARK]* YOU [^QUESTION_MARK]*",
         "Want to quit smoking? We can help you",
-        right="END",
         left="START",
+        match="[^SUBJECT YOU]* TOPIC [^SUBJECT BREAK]* QUESTION_MARK [^REPLY QUESTION_MARK]* YOU [^QUESTION_MARK]*",
+        right="END",
+        becomes="for_anyone",
     ),
-    Rule("NOT", "AVOID", "I do not smoke", right="[MENTION NOW]"),
+    # Any "do not" that is left is no instruction.
+    Rule("I do not smoke", match="AVOID", right="[MENTION NOW]", becomes="NOT"),
 ]

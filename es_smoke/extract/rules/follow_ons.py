@@ -1,25 +1,44 @@
-"""When a line or sentence belongs to the smoking statement before it."""
+"""When a line or sentence belongs to the smoking statement before it.
+
+Each table gives an example, then a pattern for how such a line starts. The patterns see the lexicon's tags alone,
+because no rule has run yet.
+"""
 
 # It answers a heading or a question.
-ANSWERS = """
-    PATIENT COLON | [ANSWER DASH COLON]* [REPLY TOPIC PACK NUMBER] (?! [OTHER_HABIT] | [WORD]+ COLON | (?<=NEGATION) WORD)
-  | [^OTHER_HABIT RELATIVE SMOKELESS]{0,3} TOPIC
-  | SUBJECT AUXILIARY? NEGATION END
-"""
+ANSWER_LINES = {
+    "Patient: not for years": "PATIENT COLON",
+    "- Never": "[ANSWER DASH COLON]* [REPLY TOPIC PACK NUMBER] (?!OTHER_HABIT | WORD+ COLON | (?<=NEGATION) WORD)",
+    "He is a smoker": "[^OTHER_HABIT RELATIVE]{0,3} TOPIC",
+    "She does not": "SUBJECT AUXILIARY? NEGATION END",
+}
 
 # It is another field of the same form.
-FIELDS = """
-    (IF FORMER COMMA? FEW?)? YEAR SINCE | [FIELD QUIT_DATE] (?! [^SEPARATOR]* OTHER_HABIT) | PASSIVE EXPOSURE COLON | STARTED COLON
-  | NOW? PACK ([SLASH PER] DAY | DASH? YEAR) [SEPARATOR] | YEAR [SMOKED QUIT COLON] | FORMER MENTION COLON [YES NO]
-  | QUESTION? [DID HAS] YOU EVER SEPARATOR | USE COLON | (NUMBER BREAK)? [^SEPARATOR OTHER_HABIT]* DID YOU [STOP QUIT] SEPARATOR | ANSWER REPLY
-"""
+FIELD_LINES = {
+    "Years since stopping: 4": "(IF FORMER COMMA? FEW?)? YEAR SINCE",
+    "Quit date: 2010": "[FIELD QUIT_DATE] (?![^SEPARATOR]* OTHER_HABIT)",
+    "Passive exposure: past": "PASSIVE EXPOSURE COLON",
+    "Start date: 1990": "[STARTED USE] COLON",
+    "Pack years: 12": "NOW? PACK ([SLASH PER] DAY | DASH? YEAR) SEPARATOR",
+    "Years smoked: 20": "YEAR [SMOKED QUIT COLON]",
+    "Former smoker: no": "FORMER MENTION COLON [YES NO]",
+    "Did you ever? No": "QUESTION? [DID HAS] YOU EVER SEPARATOR",
+    "4. When did you stop? 2010": "(NUMBER BREAK)? [^SEPARATOR OTHER_HABIT]* DID YOU [STOP QUIT] SEPARATOR",
+    "Answer yes": "ANSWER REPLY",
+}
 
 # It carries on about the smoking, without naming it again.
-CARRIES_ON = """
-    (?! ANY* [MENTION OTHER_HABIT ANYONE GENERIC] | [^COLON]{0,2} PATIENT COLON)
-    ( ([^RELATIVE]{0,12} [^RELATIVE WORD IS WAS])? [QUIT QUITTING STOP NO_LONGER RELAPSE CUT_DOWN] (?! [HIS A HEAVY]* WORD)
-    | [SUBJECT AUXILIARY STILL]* ABSTINENT (?! WORD)
-    | [^RELATIVE]{0,5} (USED_TO END | STILL DOES | [NONE NOT] (WORD BUT)? (SINCE | [FOR IN] NUMBER UNIT) | NEVER [HAS DID] END)
-    | [^RELATIVE NEGATION]{0,6} (NUMBER (PPD | PACK | [PER A SLASH] DAY (?!WORD)) | STARTED [IN]? AGE)
-    | SUBJECT? HAS WORD? BUT? FOR NUMBER YEAR )
-"""
+SEQUELS = {
+    "He gave up in 1990": """([^RELATIVE]{0,12} [^RELATIVE WORD IS WAS])?
+        [QUIT QUITTING STOP NO_LONGER RELAPSE CUT_DOWN] (?![HIS A HEAVY]* WORD)""",
+    "She remains abstinent": "[SUBJECT AUXILIARY STILL]* ABSTINENT (?!WORD)",
+    "He used to": "[^RELATIVE]{0,5} (USED_TO END | STILL DOES | NEVER [HAS DID] END)",
+    "None since May": "[^RELATIVE]{0,5} [NONE NOT] (WORD BUT)? (SINCE | [FOR IN] NUMBER UNIT)",
+    "About 10 a day": "[^RELATIVE NEGATION]{0,6} NUMBER ([PPD PACK] | [PER A SLASH] DAY (?!WORD))",
+    "Began at age 15": "[^RELATIVE NEGATION]{0,6} STARTED IN? AGE",
+    "He has done for 30 years": "SUBJECT? HAS WORD? BUT? FOR NUMBER YEAR",
+}
+_NEW_TOPIC_OR_SPEAKER = "ANY* [MENTION OTHER_HABIT ANYONE GENERIC] | [^COLON]{0,2} PATIENT COLON"
+
+ANSWERS = " | ".join(ANSWER_LINES.values())
+FIELDS = " | ".join(FIELD_LINES.values())
+CARRIES_ON = f"(?!{_NEW_TOPIC_OR_SPEAKER}) ({' | '.join(SEQUELS.values())})"

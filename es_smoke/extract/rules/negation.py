@@ -1,145 +1,80 @@
-"""What a negation covers."""
+"""Negations that do not simply deny the smoking beside them."""
 
 from es_smoke.extract.grammar import NOTHING, Rule
 
-# A negation runs on through a list, until something starts a new clause.
-LISTED = "[^CLAUSE_END SUBJECT NEGATION SMOKES SMOKER ADMITS YES PLUS EXCEPT AMOUNT COLON USES STILL quit yet_to_quit IS WAS CLOSE WHO HIS YOU CUT_DOWN cutting_down MANAGED]"
-NOUN = "[SMOKE SMOKED SMOKING PRODUCT heading]"
-NEGATED = f"[NO NOT WITHOUT DENIES NEVER] {LISTED}* {NOUN} ([JOIN A]+ {NOUN})* [HISTORY DEPENDENCE]?"
+OTHER_ITEMS = "[^TOPIC CLAUSE_END]*"
 
 RULES = [
-    # Negations of something other than the smoking
+    # The negation takes back what was just said.
     Rule(
-        "never",
-        "SUBJECT AUXILIARY? NEVER AUXILIARY",
         "Said to be a smoker, but he never was",
         left="[TOPIC unanswered] [^quit yet_to_quit relapsed]*",
-        right="END | [CLAUSE_END COMMA]",
+        match="SUBJECT AUXILIARY? NEVER AUXILIARY",
+        right="END | PAUSE",
+        becomes="never",
     ),
-    Rule("has_smoked", "NEVER SMOKED", "Never smoked more than five a day", right="[rate count HEAVY]"),
-    Rule(NOTHING, "NOT DENIES", "Does not deny smoking"),
+    # It covers only an amount, a place or a day, or it is itself negated.
+    Rule("Never smoked more than five a day", match="NEVER SMOKED", right="[rate count HEAVY]", becomes="has_smoked"),
+    Rule("Does not deny smoking", match="NOT DENIES", becomes=NOTHING),
     Rule(
-        "SMOKES",
-        "[NOT NEVER] [SMOKE SMOKES] (IN HIS? HOME | HOME | HEAVY | DAILY | EXCEPT | rate)",
-        "Never smokes in the house",
+        "Does not smoke indoors",
+        match="[NOT NEVER] [SMOKE SMOKES] (IN HIS? HOME | [HOME HEAVY DAILY EXCEPT rate])",
+        becomes="SMOKES",
     ),
-    Rule("SMOKES", "NOT [AUXILIARY]* SMOKED RECENT", "Has not smoked today"),
-    Rule("never", "[SMOKING PRODUCT] IS NOT [^CLAUSE_END]* EVER", "Smoking is not something she has ever done"),
+    Rule("Has not smoked today", match="NOT AUXILIARY* SMOKED RECENT", becomes="SMOKES"),
+    # A later word settles whether the patient ever smoked.
     Rule(
-        "former",
-        "[BUT COMMA AND] SUBJECT? (DID | FORMER DID | USED_TO | HAS (?=FORMER | IN) | WAS (?=IN HIS | FORMER))",
+        "Smoking is not something she has ever done",
+        match="[SMOKING PRODUCT] IS NOT [^CLAUSE_END]* EVER",
+        becomes="never",
+    ),
+    Rule(
         "Does not smoke, but she did in college",
         left="[NOT NO DENIES NON] [^NEGATION]* MENTION [^NEGATION TOPIC]*",
+        match="[BUT COMMA AND] SUBJECT? (FORMER? DID | USED_TO | HAS (?=[FORMER IN]) | WAS (?=IN HIS | FORMER))",
         right="END | [IN FORMER BEFORE WHEN FOR BUT BREAK]",
+        becomes="former",
     ),
-    Rule("never", "[HAS HAD] SMOKED [NOT NO] PRODUCT", "Has smoked neither cigarettes nor cigars"),
-    Rule("SMOKER", "NOT A [HEAVY DAILY] SMOKER", "Not a heavy smoker"),
-    Rule("has_smoked", "NOT A [NEVER NON] SMOKER", "Not a never-smoker"),
-    Rule("SMOKES", "EXCEPT [FOR A MANNER OF USE OTHER AND]* [PRODUCT SMOKING]", "No habits other than cigarettes"),
-    Rule("SMOKES", "[INTEND] [^CLAUSE_END]* WITHOUT A? MENTION", "Cannot go an hour without a cigarette"),
+    Rule("Has smoked neither cigarettes nor cigars", match="[HAS HAD] SMOKED [NOT NO] PRODUCT", becomes="never"),
+    # The negation implies smoking.
+    Rule("Not a heavy smoker", match="NOT A [HEAVY DAILY] SMOKER", becomes="SMOKER"),
+    Rule("Not a non-smoker", match="NOT A [NEVER NON] SMOKER", becomes="has_smoked"),
     Rule(
-        NOTHING,
-        "[NO NOT DENIES] WORD? [SWITCHED INTEND CUT_DOWN cutting_down]",
-        "No interest in changing his smoking",
-        right="(IN | TO | HIS) [IN TO HIS WORD]* MENTION",
+        "No habits other than cigarettes",
+        match="EXCEPT [FOR A MANNER OF USE habit AND]* [PRODUCT SMOKING]",
+        becomes="SMOKES",
     ),
-    Rule("WORD", "NOT IN", "Not on oxygen, prior tobacco abuse"),
+    Rule("Cannot go an hour without a cigarette", match="INTEND [^CLAUSE_END]* WITHOUT A? MENTION", becomes="SMOKES"),
     Rule(
-        "WORD",
-        "[NO WITHOUT DENIES NOT] [^TOPIC CLAUSE_END]*? (AND HAS | COMMA AND HAS | [WITH] (?=A? MANNER* HISTORY))",
+        "No change in smoking habits",
+        match="[NO NOT DENIES] WORD? [SWITCHED INTEND CUT_DOWN cutting_down]",
+        right="[IN TO HIS] [IN TO HIS WORD]* MENTION",
+        becomes=NOTHING,
+    ),
+    # The negation is of something else, and ends before the smoking.
+    Rule("Not on oxygen, prior tobacco abuse", match="NOT IN", becomes="WORD"),
+    Rule(
         "No diabetes and has a smoking history",
+        match="[NO WITHOUT DENIES NOT] [^TOPIC CLAUSE_END]*? (AND HAS | WITH (?=A? MANNER* HISTORY))",
+        becomes="WORD",
     ),
-    Rule("WORD", "[NO DENIES] [^TOPIC CLAUSE_END]* [COMMA AND]", "Denies alcohol, reports tobacco use", right="SAYS"),
-    Rule("WORD", "NOT [^TOPIC CLAUSE_END]* [COMMA AND]", "Does not run, does smoke", right="DOES SMOKE"),
     Rule(
-        "WORD",
-        "[NO WITHOUT] [^TOPIC CLAUSE_END]* JOIN",
+        "Denies alcohol, reports tobacco use",
+        match=f"[NO DENIES] {OTHER_ITEMS} [COMMA AND]",
+        right="SAYS",
+        becomes="WORD",
+    ),
+    Rule("Does not run, does smoke", match=f"NOT {OTHER_ITEMS} [COMMA AND]", right="DOES SMOKE", becomes="WORD"),
+    Rule(
         "No alcohol, occasional cigar",
-        right="(?<!OR)[MANNER NOW FORMER count]+ MENTION (?![^CLAUSE_END]* OR)",
+        match=f"[NO WITHOUT] {OTHER_ITEMS} [COMMA AND SLASH]",
+        right="[MANNER NOW FORMER count]+ MENTION (?![^CLAUSE_END]* OR)",
+        becomes="WORD",
     ),
     Rule(
-        "WORD",
-        "[NO WITHOUT] [^TOPIC CLAUSE_END]* JOIN",
         "No alcohol, smoking 10 a day",
+        match=f"[NO WITHOUT] {OTHER_ITEMS} JOIN",
         right="MENTION [OPEN COLON FOR]* [AMOUNT span count]",
+        becomes="WORD",
     ),
-    # Never, not now, or simply not
-    Rule(
-        "never",
-        "NEVER (BEEN COMMA)? [RELAPSE ADMITS AUXILIARY A DASH SUBJECT STARTED INTEND MANNER PRODUCT OR OTHER EVER]* [SMOKER SMOKES MENTION]",
-        "Has never been a smoker",
-    ),
-    Rule(
-        "never",
-        "[NO NOT DENIES] [AUXILIARY HISTORY OF A]* ([NOW FORMER] [JOIN A]+ [NOW FORMER] | EVER | FORMER (?!SMOKER COLON)) "
-        + f"{LISTED}* MENTION",
-        "Denies current or past smoking",
-    ),
-    Rule("never", "EVER NON DASH? [SMOKER USER] (OF MENTION)?", "Lifelong non-smoker"),
-    Rule(
-        "not_now",
-        f"[NO NOT DENIES] [A IS]* NOW [A OTHER JOIN USE OF]* MENTION | NOW [AUXILIARY SUBJECT A]* [NO NOT DENIES NON] [A OTHER JOIN]* MENTION",
-        "Not currently smoking",
-    ),
-    Rule(
-        "denied",
-        "NON DASH? (SMOKER | SMOKING | PRODUCT | USER OF PRODUCT) | [NOT NO DENIES] [AUXILIARY A PATIENT]* (OTHER OR A?)? [SMOKER SMOKES] | NOT PATIENT VERB",
-        "Non-smoker",
-    ),
-    Rule(
-        "denied",
-        "OR (A? SMOKER | SMOKES | [DOES DID HAS] HE [SMOKE SMOKED USE] PRODUCT?)",
-        "Not diabetic, obese or a smoker",
-        left="[NOT NON NEVER] [^CLAUSE_END]*",
-    ),
-    Rule("never", "denied COMMA? OR [A IS HE]* FORMER MENTION", "Not a smoker, nor an ex-smoker"),
-    Rule("never", f"NEVER {LISTED}* {NOUN}", "Never had any contact with tobacco"),
-    Rule("denied", NEGATED, "Denies alcohol, drugs or tobacco"),
-    Rule(
-        "denied",
-        "[NO DENIES] COLON [^CLAUSE_END COLON REPLY]* [SMOKING PRODUCT]",
-        "Pertinent negatives: travel, smoking",
-        right="END | JOIN",
-    ),
-    Rule("denied", "NON USER", "Screened for tobacco and is a non-user", left="MENTION [^OTHER]*"),
-    Rule(
-        "denied",
-        "(DASH | MINUS) PRODUCT",
-        "-tob, -EtOH",
-        left="[COMMA COLON] | SLASH | START (?=ANY ANY JOIN [DASH PLUS] | MINUS)",
-    ),
-    Rule(
-        "denied",
-        "[SMOKING PRODUCT] [JOIN OTHER WORD HISTORY DEPENDENCE USE]* [IS WAS]+ ([DENIES NO NONE] | NOT (?=END | BREAK))",
-        "Smoking, gout and asthma were denied",
-    ),
-    Rule(
-        "denied",
-        "SUBJECT? [AUXILIARY]* [NOT DENIES NONE NO]",
-        "Tobacco: he does not",
-        left="heading [SEPARATOR BREAK]+",
-        right="(?![WORD INTEND yet_to_quit])",
-    ),
-    Rule(
-        "denied",
-        "[SMOKING PRODUCT] [^CLAUSE_END TOPIC]{0,8} (HAS NEVER | SUBJECT HAS NO WORD HISTORY)",
-        "Asked about smoking, which she has never done",
-        left="START [^QUIT quit FORMER HIS YES]*",
-        right="(?![INTEND MANAGED yet_to_quit quit BEEN] [^A])",
-    ),
-    Rule(
-        "never",
-        "denied",
-        "Does not smoke and never has",
-        right="[^BREAK TOPIC]* (NEVER [HAS DID] | EVER | OR FORMER | FORMER OR)",
-    ),
-    Rule("not_now", "denied", "Not smoking at present", right="IN? NOW"),
-    Rule(
-        "not_now",
-        "NOW [AUXILIARY SUBJECT]* NOT | [AUXILIARY] NOT NOW?",
-        "Smoked but does not now",
-        left="TOPIC [^NEGATION]* BUT SUBJECT?",
-        right="END | [CLAUSE_END COMMA]",
-    ),
-    Rule(NOTHING, "[yet_to_quit AID] ", "Never smoked; cessation advice not needed", left="[never denied] [^TOPIC]*"),
 ]

@@ -1,106 +1,67 @@
-"""What is smoked, and which habit the words around it describe."""
+"""What is smoked or used: tobacco, a drug, or something smokeless."""
 
 from es_smoke.extract.grammar import NOTHING, Rule
 
 ALSO_TOBACCO = "[MANNER IN]* [JOIN WITH]+ [MANNER count A]* [PRODUCT rate]"
+REST_OF_FIELD = "[^BREAK SEMICOLON PRODUCT COLON]*"
+HOW_IT_IS_TAKEN = "[USE COLON OPEN WHO HE DASH IS WITH MANNER]* [SMOKES SMOKING]"
 
 RULES = [
-    Rule(NOTHING, "DRUG", "Smokes cannabis and tobacco", left="VERB", right=ALSO_TOBACCO),
+    # A drug takes the word for smoking with it, unless tobacco shares that word.
+    Rule("Smokes cannabis and tobacco", left="VERB", match="DRUG", right=f"{ALSO_TOBACCO}", becomes=NOTHING),
     Rule(
-        "DRUG",
-        "[VERB SMOKER] [HIS WORD A OF count MANNER FEW WEIGHT rate]{0,3} DRUG+ CIGARETTE?",
         "Smokes two joints",
-        right="(?!COLON)",
+        match="[VERB SMOKER] [HIS WORD A OF count MANNER FEW WEIGHT rate]{0,3} DRUG+ CIGARETTE?",
+        not_before="COLON",
+        becomes="DRUG",
     ),
-    Rule("DRUG", "DRUG [SMOKER SMOKING SMOKE CIGARETTE] (?!COLON)", "Daily cannabis smoker"),
+    Rule("Daily cannabis smoker", match="DRUG [SMOKER SMOKING SMOKE CIGARETTE]", not_before="COLON", becomes="DRUG"),
     Rule(
-        "DRUG",
-        "DRUG USE? COLON ([FIELD HABIT] COLON+)? [^BREAK SEMICOLON PRODUCT COLON]* [VERB NICOTINE] [^BREAK SEMICOLON PRODUCT COLON]*",
         "THC: smokes 1 g a day",
         left="START",
+        match=f"DRUG USE? COLON ([FIELD HABIT] COLON+)? {REST_OF_FIELD} [VERB NICOTINE] {REST_OF_FIELD}",
         right="END",
+        becomes="DRUG",
     ),
     Rule(
-        "DRUG",
-        "DRUG ([USE COLON OPEN WHO HE DASH IS WITH MANNER]* [SMOKES SMOKING] | [^TOPIC BREAK AND BUT NEGATION]* SMOKED)",
         "Heroin, smoked off foil",
-        right="(?![MANNER COLON A count FOR]* [PRODUCT AMOUNT span])",
+        match=f"DRUG ({HOW_IT_IS_TAKEN} | [^TOPIC BREAK AND BUT NEGATION]* SMOKED)",
+        not_before="[MANNER COLON A count FOR]* [PRODUCT AMOUNT span]",
+        becomes="DRUG",
     ),
-    Rule("SMOKELESS", "[SMOKES SMOKING SMOKED] [A]? SMOKELESS", "Smokes e-cigarettes"),
+    # So does a vape or a chew.
+    Rule("Smokes e-cigarettes", match="[SMOKES SMOKING SMOKED] A? SMOKELESS", becomes="SMOKELESS"),
     Rule(
-        "SMOKELESS",
-        "SMOKELESS [^TOPIC JOIN CLAUSE_END NEGATION]{0,6} [NICOTINE TOBACCO] (?!COLON)",
-        "Chews betel with tobacco",
+        "Paan made with tobacco",
+        match="SMOKELESS [^TOPIC JOIN CLAUSE_END NEGATION]{0,6} [NICOTINE TOBACCO]",
+        not_before="COLON",
+        becomes="SMOKELESS",
     ),
-    Rule("SMOKELESS", "SMOKELESS [^TOPIC]* NICOTINE", "Vapes daily, 5% nicotine"),
+    Rule("Vapes daily, 5% nicotine", match="SMOKELESS [^TOPIC]* NICOTINE", becomes="SMOKELESS"),
     Rule(
-        "SMOKELESS",
-        "[NICOTINE TOBACCO] [USE DEPENDENCE]* [SEPARATOR OPEN IN WITH WORD A FROM RISK_FACTOR]* SMOKELESS",
         "Tobacco: chews",
-        left="(?<![NEGATION])",
+        not_after="NEGATION",
+        match="[NICOTINE TOBACCO] [USE DEPENDENCE]* [SEPARATOR OPEN IN WITH WORD A FROM RISK_FACTOR]* SMOKELESS",
+        becomes="SMOKELESS",
     ),
-    Rule("SMOKELESS", "NICOTINE DEPENDENCE COMMA SMOKELESS", "Nicotine dependence, chewing tobacco"),
+    Rule("Nicotine dependence, chewing tobacco", match="NICOTINE DEPENDENCE COMMA SMOKELESS", becomes="SMOKELESS"),
+    # To switch to one of those is to quit.
     Rule(
-        "QUIT",
-        "SWITCHED",
         "Switched from cigarettes to vaping",
+        match="SWITCHED",
         right="[FROM HIS]* MENTION+ [TO FOR WITH] A? SMOKELESS",
-    ),
-    Rule(NOTHING, "[TO FOR WITH] A? SMOKELESS", "Switched from cigarettes to vaping", left="QUIT [FROM HIS]* MENTION+"),
-    Rule("QUIT", "SWITCHED TO A? SMOKELESS", "Smoked 1 ppd, switched to vaping in 2019", left="TOPIC [^SWITCHED]*"),
-    # A habit listed with smoking shares its tense and its negation, so it can go.
-    Rule(
-        "TOBACCO",
-        "OTHER_HABIT SLASH PRODUCT (SLASH OTHER_HABIT)? COLON [^SLASH]+ SLASH",
-        "EtOH/tob/drugs: none / former / none",
-        left="(?<!SLASH)",
-        right="[REPLY rate]",
+        becomes="QUIT",
     ),
     Rule(
-        NOTHING,
-        "([AND OR SLASH] [HABIT DRUG]+ [USE DEPENDENCE]?)+",
-        "Used to smoke and drink",
-        left="[SMOKE SMOKING SMOKED PRODUCT SMOKER] USE?",
-        right="(?![count MANNER span])",
+        "Swapped cigarettes for snus in 2015",
+        left="QUIT [FROM HIS]* MENTION+",
+        match="[TO FOR WITH] A? SMOKELESS",
+        becomes=NOTHING,
     ),
     Rule(
-        "QUIT",
-        "QUIT OTHER_HABIT [^TOPIC CLAUSE_END]* AND",
-        "Quit drinking in May, and smoking in 1990",
-        right="[SMOKING PRODUCT] IN? WHEN",
+        "Smoked 1 ppd, switched to vaping in 2019",
+        left="TOPIC [^SWITCHED]*",
+        match="SWITCHED TO A? SMOKELESS",
+        becomes="QUIT",
     ),
-    # One name for each way of saying it.
-    Rule("SMOKER", "PRODUCT+ [SMOKER USER] | SMOKING [USER PATIENT]", "Tobacco user"),
-    Rule("SMOKING", "PRODUCT+ SMOKING PRODUCT* USE? | SMOKING (OF? PRODUCT)* USE?", "Cigarette smoking habit"),
-    Rule("SMOKES", "(SMOKES | USES) A? PRODUCT+", "Uses tobacco"),
-    Rule("SMOKED", "(SMOKED | USED) A? PRODUCT+", "Used tobacco"),
-    Rule("SMOKE", "SMOKE A? PRODUCT+", "Does smoke cigarettes"),
-    Rule("TOBACCO", "USE OF? PRODUCT+ | PRODUCT+ USE", "Use of tobacco"),
-    Rule(NOTHING, "OPEN PRODUCT+ CLOSE", "Quit tobacco (cigarettes) in 1990", left="MENTION"),
-    Rule(
-        "SMOKES",
-        "BUT NOT [PRODUCT SMOKING]",
-        "Gave up alcohol but not cigarettes",
-        left="[QUIT STOP] [OTHER_HABIT WORD]+ COMMA?",
-    ),
-    Rule("OTHER", "NO_LONGER [USES]? OTHER_HABIT", "No longer drinks, still smokes", right="(?![AND OR] VERB)"),
-    Rule(
-        "OTHER",
-        "ENDING [USE HIS]* OTHER_HABIT [^TOPIC CLAUSE_END JOIN]*",
-        "Quit drinking in 1990, smokes daily",
-        right="(?![AND OR SLASH] [SMOKING PRODUCT]) (END | [CLAUSE_END JOIN])",
-    ),
-    Rule(
-        "OTHER",
-        "[FORMER NOW STILL USED_TO] [IS A MANNER]* OTHER_HABIT USER?",
-        "Former drinker, smoker",
-        right="(?![JOIN OTHER_HABIT]* [SMOKING PRODUCT])",
-    ),
-    Rule(
-        "OTHER",
-        "OTHER_HABIT (SEPARATOR [NEGATION] | [^TOPIC NEGATION EXCEPT RELATIVE])*",
-        "Smoker, drinks beer, quit last year",
-        right="END | [CLAUSE_END JOIN]",
-    ),
-    Rule("OTHER", "OTHER_HABIT", "Denies alcohol tobacco"),
 ]

@@ -1,0 +1,129 @@
+"""Questions and fields, read together with a yes or a no."""
+
+from es_smoke.extract.grammar import NOTHING, Rule
+from es_smoke.extract.rules.fields import LABEL, THEN
+
+ANSWER_ENDS = "END | [PAUSE SEPARATOR CLOSE OPEN SLASH FOR count date habit USED USE EVER]"
+
+RULES = [
+    # Questions that are put in the negative, or reported
+    Rule("Non-smoker: yes", match=f"NON SMOKER {THEN} YES", becomes="denied"),
+    Rule("Non-smoker: no", match=f"NON SMOKER {THEN} NO", becomes="SMOKER"),
+    Rule(
+        "Asked whether he smokes, he said no",
+        match="(WHETHER SUBJECT [AUXILIARY EVER]* | INTEND) MENTION [COMMA SUBJECT]* SAYS [NO NEVER]",
+        becomes="denied",
+    ),
+    Rule(
+        "Do you smoke? I do",
+        left=f"MENTION [^BREAK]* {THEN}",
+        match="HE [DOES IS]",
+        right="END | [COMMA BREAK]",
+        becomes="YES",
+    ),
+    Rule(
+        "You do not smoke, do you? Yes",
+        match="YOU [^QUESTION_MARK]* MENTION [^QUESTION_MARK]* YOU",
+        right="QUESTION_MARK",
+        becomes="heading",
+    ),
+    # Answered no. How much that denies depends on the question.
+    Rule(
+        "Ever smoked? No",
+        match=f"[EVER FORMER] {LABEL} MENTION [^SEPARATOR CLAUSE_END]* {THEN} [NO NONE DENIES]",
+        right=f"{ANSWER_ENDS}",
+        becomes="never",
+    ),
+    Rule(
+        "Smoked in the past? No",
+        match=f"MENTION {LABEL} [EVER FORMER] {LABEL} {THEN} [NO NONE DENIES]",
+        right=f"{ANSWER_ENDS}",
+        becomes="never",
+    ),
+    Rule(
+        "Current smoker: no",
+        match=f"""([NOW STILL] {LABEL} MENTION (COMMA OR {LABEL})? | MENTION {LABEL} [NOW span RECENT])
+            {LABEL} {THEN} [NO NONE DENIES]""",
+        right=f"{ANSWER_ENDS}",
+        becomes="not_now",
+    ),
+    Rule(
+        "Tobacco: never used",
+        not_after="PASSIVE",
+        match=f"""(?!MENTION+ EXPOSURE) [MENTION heading] {LABEL} {THEN}
+            (NEVER [USED SMOKER SMOKED AUXILIARY]* | NO FORMER? HISTORY)""",
+        right=f"{ANSWER_ENDS}",
+        becomes="never",
+    ),
+    Rule(
+        "Smoke - no",
+        not_after="[FORMER QUIT NOW MANNER]",
+        match=f"""[MENTION heading] (?![^SEPARATOR]* [ENDING SWITCHED]) {LABEL} {THEN}
+            ([NO NONE DENIES MINUS] | NON USER?)""",
+        right=f"{ANSWER_ENDS}",
+        becomes="denied",
+    ),
+    # "Current non-smoker" is a form's term for a plain denial.
+    Rule("Current non-smoker", match="NOW", right="PRODUCT? NON", becomes=NOTHING),
+    # A no that follows with no colon
+    Rule("Tobacco non-user since 2010", match="PRODUCT NON USER", becomes="denied"),
+    Rule(
+        "Smoking denied",
+        not_after="[FORMER QUIT NOW MANNER A]",
+        match="""[MENTION heading] [HISTORY IS WAS COMMA]? [IS WAS]?
+            ([NONE DENIES MINUS] | NO EVER? (?!FOR) | DASH (?=END | COMMA))""",
+        right="END | [PAUSE CLOSE] | habit [NONE NO]",
+        becomes="denied",
+    ),
+    Rule(
+        "Smoking status never",
+        match="[PRODUCT heading SMOKING] [BREAK COMMA]? NEVER [USED SMOKER]?",
+        right="END | [PAUSE CLOSE OPEN] | (?<=USED)",
+        becomes="never",
+    ),
+    # A no that covers only the present
+    Rule("Cigars: none at present", match=f"[MENTION heading] {THEN} [NOT NONE NO DENIES] NOW", becomes="not_now"),
+    # Answered yes
+    Rule(
+        "Cigars. When did you stop? 9 years ago",
+        match=f"DID YOU [STOP QUIT] MENTION? {THEN}",
+        right="WHEN",
+        becomes="quit",
+    ),
+    Rule("Stopped smoking? Yes", match=f"QUIT MENTION {THEN} YES", becomes="QUIT"),
+    Rule("Ever smoked within 3 weeks? Yes", match=f"MENTION {LABEL} span {THEN} YES", becomes="now"),
+    Rule(
+        "Ever tried a cigarette? Yes",
+        match=f"""(EVER {LABEL} MENTION [JOIN A MENTION]* | MENTION {LABEL} EVER
+            | HISTORY OF? MENTION | MENTION HISTORY | NOW OR FORMER MENTION) {LABEL} {THEN} YES""",
+        becomes="has_smoked",
+    ),
+    Rule(
+        "Former smoker: yes",
+        match=f"(FORMER {LABEL} MENTION | MENTION {LABEL} FORMER) {LABEL} {THEN} YES",
+        becomes="former",
+    ),
+    # A plain yes means now, unless it is about exposure or an ending follows.
+    Rule(
+        "Do you smoke? Yes",
+        not_after="PASSIVE | WORD FOR",
+        match=f"(?!MENTION+ (EXPOSURE | IN HIS? HOME)) [MENTION heading] {LABEL} {THEN} YES",
+        not_before="[^BREAK]* [FORMER UNTIL] | ANY* QUIT",
+        becomes="now",
+    ),
+    # Any other answer speaks for itself, and the question is only its heading.
+    Rule(
+        "Do you smoke? Former smoker",
+        not_after="FIELD",
+        match="[DOES HAS IS DID] YOU [^SEPARATOR ENDING]* MENTION [^SEPARATOR]*",
+        right="SEPARATOR",
+        becomes="heading",
+    ),
+    Rule(
+        "Tobacco history: cigars",
+        left="START | [PAUSE COLON]",
+        match="[SMOKING PRODUCT SMOKER] (SLASH MENTION)* HISTORY?",
+        right="[COLON QUESTION_MARK] (?!count* END) | [DASH BREAK] [REPLY TOPIC heading never denied unanswered]",
+        becomes="heading",
+    ),
+]

@@ -1,0 +1,114 @@
+"""Denials of smoking: never, not now, or simply not."""
+
+from es_smoke.extract.grammar import NOTHING, Rule
+
+# A negation runs on through a list, until one of these starts a new clause or affirms something.
+LIST_GOES_ON = """[^CLAUSE_END COLON CLOSE SUBJECT WHO HIS YOU IS WAS NEGATION EXCEPT
+    SMOKES SMOKER USES ADMITS YES PLUS AMOUNT STILL MANAGED CUT_DOWN cutting_down quit yet_to_quit]*"""
+DENIABLE = "[SMOKE SMOKED SMOKING PRODUCT heading]"
+
+RULES = [
+    # Never
+    Rule(
+        "Was never a regular smoker",
+        match="""NEVER (BEEN COMMA)?
+            [RELAPSE ADMITS AUXILIARY A DASH SUBJECT STARTED INTEND MANNER PRODUCT OR habit EVER]* MENTION""",
+        becomes="never",
+    ),
+    Rule(
+        "Denies current or past smoking",
+        match=f"""[NO NOT DENIES] [AUXILIARY HISTORY OF A]*
+            ([NOW FORMER] [JOIN A]+ [NOW FORMER] | EVER | FORMER (?!SMOKER COLON)) {LIST_GOES_ON} MENTION""",
+        becomes="never",
+    ),
+    Rule("Lifelong non-smoker", match="EVER NON DASH? [SMOKER USER] (OF MENTION)?", becomes="never"),
+    # Not now
+    Rule(
+        "Not currently smoking",
+        match="[NO NOT DENIES] [A IS]* NOW [A habit JOIN USE OF]* MENTION",
+        becomes="not_now",
+    ),
+    Rule(
+        "Currently does not smoke",
+        match="NOW [AUXILIARY SUBJECT A]* [NO NOT DENIES NON] [A habit JOIN]* MENTION",
+        becomes="not_now",
+    ),
+    # Not a smoker
+    Rule("Non-smoker", match="NON DASH? ([SMOKER SMOKING PRODUCT] | USER OF PRODUCT)", becomes="denied"),
+    Rule(
+        "Is not a smoker",
+        match="[NOT NO DENIES] [AUXILIARY A PATIENT]* (habit OR A?)? [SMOKER SMOKES] | NOT PATIENT VERB",
+        becomes="denied",
+    ),
+    # In a list
+    Rule(
+        "Not diabetic, obese or a smoker",
+        left="[NOT NON NEVER] [^CLAUSE_END]*",
+        match="OR (A? SMOKER | SMOKES | [DOES DID HAS] HE [SMOKE SMOKED USE] PRODUCT?)",
+        becomes="denied",
+    ),
+    Rule("Not a smoker, nor an ex-smoker", match="denied COMMA? OR [A IS HE]* FORMER MENTION", becomes="never"),
+    Rule("Never had any contact with tobacco", match=f"NEVER {LIST_GOES_ON} {DENIABLE}", becomes="never"),
+    Rule(
+        "Denies alcohol, drugs or tobacco",
+        match=f"[NO NOT WITHOUT DENIES] {LIST_GOES_ON} {DENIABLE} ([JOIN A]+ {DENIABLE})* [HISTORY DEPENDENCE]?",
+        becomes="denied",
+    ),
+    Rule(
+        "Pertinent negatives: travel, smoking",
+        match="[NO DENIES] COLON [^CLAUSE_END COLON REPLY]* [SMOKING PRODUCT]",
+        right="END | JOIN",
+        becomes="denied",
+    ),
+    Rule("Screened for tobacco and is a non-user", left="MENTION [^habit]*", match="NON USER", becomes="denied"),
+    # A dash is a minus sign only among others, since alone it is a bullet.
+    Rule(
+        "-tob, -EtOH",
+        left="[COMMA COLON SLASH] | START (?=ANY ANY JOIN [DASH PLUS] | MINUS)",
+        match="[DASH MINUS] PRODUCT",
+        becomes="denied",
+    ),
+    # The negation comes after the smoking.
+    Rule(
+        "Smoking, gout and asthma were denied",
+        match="""[SMOKING PRODUCT] [JOIN habit WORD HISTORY DEPENDENCE USE]* [IS WAS]+
+            ([DENIES NO NONE] | NOT (?=END | BREAK))""",
+        becomes="denied",
+    ),
+    Rule(
+        "Tobacco: he does not",
+        left="heading [SEPARATOR BREAK]+",
+        match="SUBJECT? AUXILIARY* [NOT DENIES NONE NO]",
+        not_before="[WORD INTEND yet_to_quit]",
+        becomes="denied",
+    ),
+    Rule(
+        "Asked about smoking, which she has never done",
+        left="START [^quit FORMER HIS YES]*",
+        match="[SMOKING PRODUCT] [^CLAUSE_END TOPIC]{0,8} (HAS NEVER | SUBJECT HAS NO WORD HISTORY)",
+        not_before="[INTEND MANAGED yet_to_quit quit BEEN] [^A]",
+        becomes="denied",
+    ),
+    # Later words widen a denial, or narrow it.
+    Rule(
+        "Does not smoke and never has",
+        match="denied",
+        right="[^BREAK TOPIC]* (NEVER [HAS DID] | EVER | OR FORMER | FORMER OR)",
+        becomes="never",
+    ),
+    Rule("Not smoking at present", match="denied", right="IN? NOW", becomes="not_now"),
+    Rule(
+        "Smoked but does not now",
+        left="TOPIC [^NEGATION]* BUT SUBJECT?",
+        match="NOW [AUXILIARY SUBJECT]* NOT | AUXILIARY NOT NOW?",
+        right="END | PAUSE",
+        becomes="not_now",
+    ),
+    # After a denial, talk of stopping is only routine.
+    Rule(
+        "Never smoked; cessation advice not needed",
+        left="[never denied] [^TOPIC]*",
+        match="[yet_to_quit AID]",
+        becomes=NOTHING,
+    ),
+]

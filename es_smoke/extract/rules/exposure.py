@@ -1,0 +1,49 @@
+"""Second-hand smoke, or a stated lack of it."""
+
+from es_smoke.extract.grammar import NOTHING, Rule
+
+RULES = [
+    Rule(
+        "Denies any second-hand smoke",
+        match="NEGATION [^PAUSE TOPIC]{0,3} PASSIVE [MENTION OR SLASH]* EXPOSURE?",
+        becomes="exposure",
+    ),
+    # A relative can be the source of the tobacco, and not of the smoke.
+    Rule(
+        "Gets cigarettes from friends, and smokes daily",
+        not_after="[EXPOSURE SMOKE A]",
+        match="FROM HIS? RELATIVE",
+        right="[AND COMMA COLON]",
+        becomes=NOTHING,
+    ),
+    # Said in so many words
+    Rule(
+        "Second-hand smoke",
+        match="PASSIVE [HIS RELATIVE WORD TO OF IN other_sense]* [MENTION denied never heading]+ EXPOSURE?",
+        becomes="exposure",
+    ),
+    Rule(
+        "Not exposed at work to smoke",
+        not_after="MENTION",
+        match="PASSIVE? EXPOSURE [^PAUSE COLON AMOUNT AND OR]{0,6} [SMOKE SMOKERS PRODUCT SMOKING]+",
+        becomes="exposure",
+    ),
+    # After an amount, "tobacco exposure" is the patient's own smoking.
+    Rule(
+        "Smoke exposure",
+        not_after="[AMOUNT ADMITS] | AMOUNT OF",
+        match="[SMOKE SMOKING PRODUCT]+ EXPOSURE | PRODUCT SMOKE",
+        becomes="exposure",
+    ),
+    # A field for it keeps its own answer.
+    Rule("Passive exposure", match="PASSIVE EXPOSURE", becomes="exposure"),
+    Rule("Smoker. Passive exposure: never", match="exposure SEPARATOR REPLY", not_before="MENTION", becomes="exposure"),
+    # The home
+    Rule("Nobody there smokes", match="NOBODY [^CLAUSE_END]* VERB | NO SMOKERS", becomes="exposure"),
+    Rule("Smoke-free home", match="SMOKE_FREE HOME | HOME IS? SMOKE_FREE", becomes="exposure"),
+    Rule(
+        "Smokers in the household",
+        match="([SMOKER SMOKERS] IN HIS? HOME | HOME [SMOKER SMOKERS SMOKING]) (SEPARATOR REPLY)?",
+        becomes="exposure",
+    ),
+]

@@ -1,0 +1,92 @@
+"""The names of fields, which say what is asked and not what is so, and answers that say "unknown"."""
+
+from es_smoke.extract.grammar import NOTHING, Rule
+
+LABEL = "[^SEPARATOR PAUSE BOX]{0,10}"  # the other words of a field's name
+# From the name of a field, or a question, to its answer
+THEN = "[SEPARATOR BREAK OPEN CLOSE ANSWER]{1,8} (PATIENT COLON (WORD COMMA)? | SUBJECT (?=DENIES))?"
+
+RULES = [
+    # Names of fields. In a flattened form a name can trail its value, or hold a key to the codes.
+    Rule(
+        "5 cigars a day, current Tobacco use:",
+        left="[REPLY rate CLOSE SMOKER CIGARETTE]",
+        match="TOBACCO COLON",
+        right="END",
+        becomes="heading",
+    ),
+    Rule("Smoking (1 = yes, 2 = no): 2", match="OPEN [^CLOSE]* COLON [^CLOSE]* CLOSE", right="COLON", becomes=NOTHING),
+    Rule(
+        "Past and present smoking: none",
+        match="(NOW [AND SLASH] FORMER | FORMER [AND SLASH] NOW) MENTION",
+        right="COLON",
+        becomes="heading",
+    ),
+    Rule(
+        "Current smoking status: unclear",
+        match="[NOW FORMER]? MENTION+ STATUS+ | STATUS OF MENTION",
+        not_before="UNKNOWN",
+        becomes="heading",
+    ),
+    # Before "unknown", a word such as "current" is left for the rules below.
+    Rule("Daily smoking status unknown", match="MENTION+ STATUS+", becomes="heading"),
+    # Lesser fields that hold no figure
+    Rule(
+        "Ex-smoker. Comment: wife wants to quit",
+        match="FIELD [^TOPIC BREAK SEMICOLON count span date ago]*",
+        right="END | [BREAK SEMICOLON]",
+        becomes=NOTHING,
+    ),
+    Rule(
+        "Smoker; Quit date: N/A",
+        not_after="[A INTEND MENTION HIS]",
+        match="QUIT_DATE SEPARATOR* [UNKNOWN BLANK NONE]?",
+        right="END | [BREAK SEMICOLON]",
+        becomes=NOTHING,
+    ),
+    # The patient has smoked, and only the present is in doubt.
+    Rule(
+        "Has smoked, present status uncertain",
+        match="[NOW STILL] [OR WORD FORMER]* [STATUS heading MENTION FORMER] [^PAUSE]{0,3} UNKNOWN",
+        becomes="unclear_if_now",
+    ),
+    Rule(
+        "Unclear whether this smoker has quit",
+        match="UNKNOWN [^CLAUSE_END]* [WHETHER IF] [^CLAUSE_END EVER]* [STILL NOW QUIT] [^CLAUSE_END]*",
+        becomes="unclear_if_now",
+    ),
+    Rule(
+        "Has smoked, but unclear if that is over",
+        left="TOPIC [^UNKNOWN]*",
+        match="UNKNOWN [WHETHER IF] [^CLAUSE_END MENTION]*",
+        right="END | CLAUSE_END",
+        becomes="unclear_if_now",
+    ),
+    # Nothing is known.
+    Rule(
+        "Unable to establish whether she smokes",
+        match="(heading SEPARATOR* BREAK?)? UNKNOWN [^PAUSE EXCEPT]* [MENTION heading]+ [^PAUSE]*",
+        becomes="unanswered",
+    ),
+    Rule("Patient is a {status} smoker", match="[A IS] BLANK MENTION", becomes="unanswered"),
+    Rule(
+        "Smoking cessation:. Ready to quit: N/A",
+        left="START",
+        match="MENTION CESSATION COLON",
+        right="BREAK* END",
+        becomes="unanswered",
+    ),
+    Rule(
+        "Smoker? Not asked today",
+        match=f"""{LABEL} (?<![NEVER FORMER NOW MANNER NON]) [MENTION heading] {LABEL} {THEN}
+            PATIENT? [UNKNOWN BLANK] [^BREAK SEMICOLON TOPIC]*""",
+        becomes="unanswered",
+    ),
+    Rule(
+        "Smoking history was not documented",
+        not_after="[NEGATION FORMER A QUIT MANNER OF YES]",
+        match="[MENTION heading] [HISTORY USE STATUS JOIN habit AUXILIARY WORD]{0,6} (?<!AND) [UNKNOWN BLANK]",
+        becomes="unanswered",
+    ),
+    Rule("Smoking status: refused", match="heading SEPARATOR+ INTEND", right="END", becomes="unanswered"),
+]

@@ -1,0 +1,67 @@
+"""Smoking among other habits, and which habit the words around them describe."""
+
+from es_smoke.extract.grammar import NOTHING, Rule
+
+RULES = [
+    # In a row of answers, tobacco's is the second.
+    Rule(
+        "EtOH/tob/drugs: none / former / none",
+        not_after="SLASH",
+        match="OTHER_HABIT SLASH PRODUCT (SLASH OTHER_HABIT)? COLON [^SLASH]+ SLASH",
+        right="[REPLY rate]",
+        becomes="TOBACCO",
+    ),
+    # A habit listed with smoking shares its tense and its negation, so it can go.
+    Rule(
+        "Smoking and alcohol: denied",
+        left="[SMOKE SMOKING SMOKED PRODUCT SMOKER] USE?",
+        match="([AND OR SLASH] [HABIT DRUG]+ [USE DEPENDENCE]?)+",
+        not_before="[count MANNER span]",
+        becomes=NOTHING,
+    ),
+    Rule(
+        "Quit drinking in May, and smoking in 1990",
+        match="QUIT OTHER_HABIT [^TOPIC CLAUSE_END]* AND",
+        right="[SMOKING PRODUCT] IN? WHEN",
+        becomes="QUIT",
+    ),
+    # One tag for each way of saying it
+    Rule("Tobacco user", match="PRODUCT+ [SMOKER USER] | SMOKING [USER PATIENT]", becomes="SMOKER"),
+    Rule(
+        "Cigarette smoking habit",
+        match="PRODUCT+ SMOKING PRODUCT* USE? | SMOKING (OF? PRODUCT)* USE?",
+        becomes="SMOKING",
+    ),
+    Rule("Uses tobacco", match="[SMOKES USES] A? PRODUCT+", becomes="SMOKES"),
+    Rule("Used tobacco", match="[SMOKED USED] A? PRODUCT+", becomes="SMOKED"),
+    Rule("Does not smoke cigarettes anymore", match="SMOKE A? PRODUCT+", becomes="SMOKE"),
+    Rule("Use of tobacco", match="USE OF? PRODUCT+ | PRODUCT+ USE", becomes="TOBACCO"),
+    Rule("Quit tobacco (cigarettes) in 1990", left="MENTION", match="OPEN PRODUCT+ CLOSE", becomes=NOTHING),
+    # Any other habit takes its own ending, tense or negation with it.
+    Rule(
+        "Gave up alcohol but not cigarettes",
+        left="[QUIT STOP] [OTHER_HABIT WORD]+ COMMA?",
+        match="BUT NOT [PRODUCT SMOKING]",
+        becomes="SMOKES",
+    ),
+    Rule(
+        "Quit drinking in 1990, smokes daily",
+        match="ENDING [USE HIS]* OTHER_HABIT [^TOPIC CLAUSE_END JOIN]*",
+        not_before="[AND OR SLASH] [SMOKING PRODUCT]",
+        right="END | [CLAUSE_END JOIN]",
+        becomes="habit",
+    ),
+    Rule(
+        "Former drinker, smoker",
+        match="[FORMER NOW STILL USED_TO] [IS A MANNER]* OTHER_HABIT USER?",
+        not_before="[JOIN OTHER_HABIT]* [SMOKING PRODUCT]",
+        becomes="habit",
+    ),
+    Rule(
+        "Smoker, sober until last year",
+        match="OTHER_HABIT (SEPARATOR NEGATION | [^TOPIC NEGATION EXCEPT RELATIVE])*",
+        right="END | [CLAUSE_END JOIN]",
+        becomes="habit",
+    ),
+    Rule("Former alcohol tobacco abuse", match="OTHER_HABIT", becomes="habit"),
+]

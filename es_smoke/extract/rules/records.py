@@ -1,0 +1,37 @@
+"""What a note says about the record: that an entry is void, quoted or corrected."""
+
+from es_smoke.extract.grammar import NOTHING, Rule
+
+RULES = [
+    # A field that does not apply
+    Rule(
+        "Smoker. If you quit: N/A",
+        match="BREAK [FIELD IF] [^BREAK]* SEPARATOR [UNKNOWN BLANK]",
+        right="END | BREAK",
+        becomes=NOTHING,
+    ),
+    # An entry made in error says nothing either way.
+    Rule(
+        "The smoker flag was a typo",
+        left="START",
+        match="[^TOPIC]* TOPIC [^SEMICOLON BREAK]* ERROR [^SEMICOLON BREAK NEGATION]*",
+        becomes="unanswered",
+    ),
+    Rule("Incorrectly listed as a smoker", match="ERROR [^CLAUSE_END NEGATION COLON]* TOPIC", becomes="unanswered"),
+    # What an older record says is dropped if the statement goes on to its own account. Otherwise it has less authority.
+    Rule(
+        "Chart says smoker, but she has never smoked",
+        match="RECORD [^CLAUSE_END TOPIC]* TOPIC+",
+        right="[^TOPIC]* [CLAUSE_END QUESTION_MARK] [^TOPIC]* TOPIC",
+        becomes="hearsay",
+    ),
+    Rule("The referral letter calls him a smoker", match="RECORD", right="[^CLAUSE_END]* TOPIC", becomes="hearsay"),
+    Rule(
+        "Every day smoker\t1990\t2009",
+        left="[SMOKER SMOKES] DAILY?",
+        match="COLON date COLON date",
+        becomes="hearsay",
+    ),
+    # A correction has more.
+    Rule("Addendum: never smoked", match="CORRECTION", becomes="corrected"),
+]

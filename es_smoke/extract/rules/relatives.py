@@ -1,0 +1,114 @@
+"""The smoking of relatives and other people."""
+
+from es_smoke.extract.grammar import NOTHING, Rule
+from es_smoke.extract.rules.people import RELATIVES
+
+SMOKING_WORDS = "TOPIC heading never denied now former not_now has_smoked"  # with what forms have made of them
+
+RULES = [
+    # A clause about a relative goes if it has no smoking in it. If it has, the smoking is theirs.
+    Rule(
+        "Smokes with his son, who quit in 2001",
+        left="RELATIVE",
+        match="COMMA? WHO [^PAUSE TOPIC]*",
+        right="END | PAUSE",
+        becomes=NOTHING,
+    ),
+    Rule(
+        "Came with her son (a smoker)",
+        match=f"""RELATIVE (COMMA? WHO | COMMA A | OPEN)
+            [^CLAUSE_END SUBJECT CLOSE SAYS]* [{SMOKING_WORDS}] [^PAUSE SUBJECT CLOSE]*""",
+        becomes="other_person",
+    ),
+    Rule(
+        "Has two aunts with cancer, both of whom smoked",
+        match="RELATIVE [^CLAUSE_END SUBJECT]+ WHO [^CLAUSE_END SUBJECT]* TOPIC",
+        becomes="other_person",
+    ),
+    Rule(
+        "Worried about her husband, he will not stop smoking",
+        left="START [^SUBJECT WITH PER]*",
+        match="RELATIVE (WITH WORD+)? [COMMA DASH] HE [^CLAUSE_END]* TOPIC [^CLAUSE_END]*",
+        becomes="other_person",
+    ),
+    Rule(
+        "Brother had cancer; he was a smoker",
+        left="START HIS?",
+        match="RELATIVE [^SUBJECT BREAK SAYS]* [COMMA SEMICOLON] HE WAS A MANNER? SMOKER",
+        becomes="other_person",
+    ),
+    # A relative who is named only in passing
+    Rule(
+        "Lives c husband, non-smoker",
+        match="LIVES [^CLAUSE_END TOPIC denied never WHO]* RELATIVE",
+        right="JOIN",
+        becomes="LIVES",
+    ),
+    Rule("Mother of two, smokes daily", match="RELATIVE OF count", becomes=NOTHING),
+    Rule(
+        "Has two sons and smokes daily",
+        match=f"[WITH PER HAS OF FOR count] {RELATIVES}",
+        not_before="[SMOKE STOP TO]",
+        becomes=NOTHING,
+    ),
+    Rule(
+        "No parental fracture, no smoking",
+        left="[NO DENIES] [^CLAUSE_END RELATIVE]{0,2}",
+        match="RELATIVE",
+        right="[^PAUSE MENTION]* COMMA",
+        becomes="WORD",
+    ),
+    Rule(
+        "Her partner wants her to give up cigarettes",
+        match="RELATIVE [^CLAUSE_END TOPIC]* [INTEND WORD] HIS",
+        right="TO",
+        becomes=NOTHING,
+    ),
+    # Any relative who is left owns the smoking that follows.
+    Rule(
+        "Father died at 60, heavy smoker",
+        match=f"""RELATIVE [^CLAUSE_END SUBJECT HIM SOCIAL_HISTORY]* [{SMOKING_WORDS}]
+            [^CLAUSE_END SUBJECT SOCIAL_HISTORY]*""",
+        becomes="other_person",
+    ),
+    Rule(
+        "Family history of smoking",
+        match=f"FAMILY_HISTORY [OF YES FOR RISK_FACTOR IS]+ (WORD+ OR)? MANNER? [{SMOKING_WORDS}]",
+        becomes="other_person",
+    ),
+    Rule(
+        "Family hx: gout; one cigar smoker",
+        left="START",
+        match=f"FAMILY_HISTORY COLON [^PATIENT SOCIAL_HISTORY]* [{SMOKING_WORDS}] [^PATIENT SOCIAL_HISTORY]*",
+        becomes="other_person",
+    ),
+    Rule(
+        "Father smoked; none since 1990",
+        left=f"START [^{SMOKING_WORDS}]*",
+        match="other_person [^SUBJECT TOPIC]+",
+        right="END",
+        becomes="other_person",
+    ),
+    # The patient, set against somebody else, need not repeat the verb.
+    Rule(
+        "Her husband smokes, but she does not",
+        left="[other_person exposure] [^SUBJECT TOPIC]*",
+        match="SUBJECT AUXILIARY* [NOT NEVER] [AUXILIARY STARTED USED]? | SUBJECT HAS [NEVER NOT] INTEND",
+        right="USE? (END | [PAUSE AND])",
+        becomes="denied",
+    ),
+    Rule(
+        "Her husband smokes. She gave it up",
+        left="other_person PAUSE*",
+        match="SUBJECT",
+        right="AUXILIARY? [QUIT NO_LONGER] (?![WORD MENTION])",
+        becomes="SMOKED",
+    ),
+    Rule(
+        "Her husband smokes and so does she",
+        left="other_person PAUSE*",
+        match="DOES SUBJECT | SUBJECT DOES",
+        right="END | BREAK",
+        becomes="SMOKES",
+    ),
+]

@@ -1,0 +1,38 @@
+"""Lengths of time, and times ago. Whether they date the smoking or the quitting is left to timing.py."""
+
+from es_smoke.extract.grammar import NOTHING, Rule
+
+RULES = [
+    Rule(
+        "Quit smoking within the past 12 months",
+        left="LESS_THAN",
+        match="[LAST FORMER]",
+        right="count? UNIT",
+        becomes=NOTHING,
+    ),
+    # Somebody who has only just started still smokes.
+    Rule(
+        "Started smoking two weeks ago",
+        match="STARTED (TO SMOKE | SMOKING PRODUCT?) [count A FEW]+ [DAY WEEK MONTH] [AGO BEFORE]",
+        becomes="SMOKES",
+    ),
+    # Lengths
+    Rule(
+        "Smoked for two decades",
+        match="""LESS_THAN UNIT
+            | LESS_THAN? (count [OF A]* | A? FEW | A) WORD? DASH? UNIT (AND (A count | count MONTH))?""",
+        becomes="span",
+    ),
+    Rule("Off cigarettes for 3/52", match="UK_SPAN", becomes="span"),
+    Rule("Years smoked: 20", match="YEAR OF? [SMOKED SMOKING] COLON count", becomes="years_smoked"),
+    # "Prior" and "before" mean "ago" too, unless they begin the next phrase.
+    Rule(
+        "Gave up cigars years ago",
+        match="([span UNIT] | count HOUR) (AGO | [FORMER BEFORE] (?![MENTION HISTORY ENDING SUBJECT]))",
+        becomes="ago",
+    ),
+    Rule("Has smoked for years", left="[FOR IN] LAST? | FORMER", match="UNIT", becomes="span"),
+    # Here "past" does not mean that the smoking is over.
+    Rule("Smoked for the past 5 years", match="[LAST FORMER]", right="span (?!HISTORY)", becomes=NOTHING),
+    Rule("Quit smoking last year", match="LAST YEAR", becomes="ago"),
+]

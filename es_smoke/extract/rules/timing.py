@@ -1,0 +1,115 @@
+"""Which times say when the smoking stopped, and which say how long it lasted."""
+
+from es_smoke.extract.grammar import Rule
+
+# What may stand between "quit" and its time
+AFTER_QUIT = """[MENTION heading AMOUNT USE MANNER habit SUBJECT HIS AUXILIARY A WORD YEAR DAY LESS_THAN LAST
+    STARTED FIELD IN FROM OF SINCE AFTER AND BUT COMMA SEPARATOR OPEN BREAK]"""
+# What may stand between the smoking and its length
+AFTER_SMOKING = "[HISTORY MANNER FORMER NOW MENTION USE FIELD OF AND COMMA SEMICOLON SEPARATOR OPEN CLOSE BREAK]"
+
+RULES = [
+    # The time of quitting, before the word for it
+    Rule(
+        "Cigars. Years since quitting: 4",
+        match="[YEAR MONTH] quit MENTION? [SEPARATOR BREAK]+ count | YEAR SINCE quit SEPARATOR+ count",
+        becomes="quit_time",
+    ),
+    Rule("Recent ex-smoker", match="RECENT", right="quit | FORMER SMOKER", becomes="quit_time"),
+    Rule(
+        "Two years smoke-free",
+        not_after="[FOR VERB rate]",
+        match="span",
+        right="[AUXILIARY WORD SINCE AFTER HIS SUBJECT YOU]{0,4} quit (?![^BREAK]* [ago date])",
+        becomes="quit_time",
+    ),
+    # After it
+    Rule(
+        "Quit smoking 5 years ago",
+        left=f"quit (AFTER [SMOKING FOR]* span | {AFTER_QUIT}){{0,8}}",
+        match="[ago date RECENT]",
+        becomes="quit_time",
+    ),
+    Rule(
+        "Off cigarettes for 3 weeks",
+        left="quit [MENTION FROM FOR IN SEPARATOR OPEN COMMA NOW SINCE SEMICOLON AUXILIARY]*",
+        match="span",
+        not_before="[HISTORY OF]",
+        becomes="quit_time",
+    ),
+    # After "ex-smoker", unless an amount or a quit time shows that it is the length of the smoking
+    Rule(
+        "Ex-smoker of 20 years",
+        left="FORMER MANNER? [MENTION FOR] ([OF FOR SINCE IN OPEN DASH]* | OPEN WORD)",
+        match="[ago RECENT span]",
+        not_before="[^BREAK]* [quit quit_time AMOUNT] | HISTORY",
+        becomes="quit_time",
+    ),
+    Rule(
+        "Ex-smoker since 2010",
+        left="FORMER MANNER? SMOKER [SINCE IN OPEN]+",
+        match="date",
+        not_before="[DASH TO]",
+        becomes="quit_time",
+    ),
+    # After a verb that the lexicon lacks
+    Rule(
+        "Ditched cigarettes 8 years ago",
+        left="START [^quit STARTED relapsed yet_to_quit cutting_down NOW STILL]* WORD HIS? [SMOKING PRODUCT]",
+        match="ago",
+        becomes="quit_time",
+    ),
+    # Further off, where the quitting has no time of its own
+    Rule(
+        "Had a stroke 9 years ago and quit smoking that day",
+        left="START [^quit STARTED quit_time]*",
+        match="ago",
+        right="COMMA? AND SUBJECT? HAS? quit (?![^BREAK]* quit_time)",
+        becomes="quit_time",
+    ),
+    Rule(
+        "Three weeks ago he smoked his last cigarette",
+        left="START [^quit]*",
+        match="[ago RECENT]",
+        right="[COMMA BUT SUBJECT HAD SMOKED HIS WAS]* quit (?![^BREAK]* quit_time)",
+        becomes="quit_time",
+    ),
+    # With no word for quitting at all
+    Rule(
+        "Smoked 20 years ago",
+        left="""START [^STARTED quit]* (SMOKED | WAS A MANNER? SMOKER | USED_TO SMOKE)
+            [MANNER AMOUNT FOR span COMMA]*""",
+        match="ago",
+        not_before="[^BREAK]* quit",
+        becomes="quit_time",
+    ),
+    # How long the smoking lasted
+    Rule(
+        "Smoked from 1970 to 1990",
+        left="[SMOKED FORMER AMOUNT] [^BREAK COLON]* COLON? | FROM | SMOKER SEPARATOR? | heading COLON",
+        match="date [TO UNTIL DASH AND] date",
+        becomes="period",
+    ),
+    Rule(
+        "15 cigs daily for 12 years",
+        left=f"""([rate VERB SMOKER TOBACCO] ({AFTER_SMOKING} | OF WORD)*
+            | rate [^quit quit_time]* ([HAS HAD DOES] [BUT WORD BEEN]{{0,2}} | A USE OF)) [FOR SINCE AFTER]? A?""",
+        match="span",
+        not_before="OF WORD | HISTORY OF [^MENTION rate]",
+        becomes="duration",
+    ),
+    Rule("A 20-year history of smoking", match="span", right="HISTORY? [OF IN]? [MENTION rate]", becomes="duration"),
+    Rule(
+        "For 30 years he has smoked 1 ppd",
+        left="START FOR",
+        match="span",
+        right="[COMMA SUBJECT AUXILIARY]* VERB",
+        becomes="duration",
+    ),
+    Rule(
+        "Quit smoking in 1990 after 20 years",
+        left="[quit quit_time] [MENTION rate AND COMMA]* AFTER",
+        match="span",
+        becomes="duration",
+    ),
+]
