@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from itertools import chain, islice
 from typing import Self
 
@@ -42,9 +43,9 @@ class Classifier:
         self._workers = default_workers() if workers is None else workers
         if self.k < 1 or self._workers < 1:
             raise UsageError("k and workers must be at least 1.")
+        self._cleanup = ExitStack()
         if engine is None:
-            store = open_store(settings or Settings())
-            self.close, engine = store.close, store.open()  # type: ignore[method-assign]
+            engine = self._cleanup.enter_context(closing(open_store(settings or Settings()))).open()
         self.engine = engine
         self._extractor = Extractor(engine.manifest.method, engine.manifest.vocabulary)
         self._voter = Voter(engine, self.k)
@@ -74,6 +75,7 @@ class Classifier:
 
     def close(self) -> None:
         """Release the connection to the cluster."""
+        self._cleanup.close()
 
     def __enter__(self) -> Self:
         return self

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from es_smoke.extract.findings import BARE, DENIALS
 from es_smoke.extract.statement import Statement
 from es_smoke.extract.terms import SAME_SENTENCE, findings_in
 from es_smoke.merge import Weight, weight
@@ -11,9 +12,20 @@ from es_smoke.vote import Vote
 
 CLEAR_SHARE = 0.6
 
-_VAGUE = ({"mentioned"}, {"listed"}, {"heading"}, {"uses"}, {"unrecognised"}, {"smoked"}, {"rate"})
+_VAGUE = {*BARE, "uses", "unrecognised", "smoked", "rate"}
 _SMOKING = frozenset({"now", "smokes", "yet_to_quit"})
-_NOT_SMOKING = frozenset({"never", "denied", "not_now", "former", "quit", "quit:a_year_or_more"})
+_ENDED = frozenset({"former", "quit", "quit:a_year_or_more"})
+_CAN_BOTH_BE_TRUE = {Label.PAST_SMOKER, Label.NON_SMOKER}
+
+
+def about_note(decider: Statement, statements: Sequence[Statement], votes: Mapping[str, Vote]) -> str | None:
+    vote = votes[decider.terms]
+    for statement in statements:
+        label = votes[statement.terms].label
+        differs = label is not vote.label and {label, vote.label} != _CAN_BOTH_BE_TRUE
+        if differs and weight(statement, label) >= Weight.ONLY_IMPLIES_SMOKING:
+            return "its statements disagree"
+    return about_statement(decider, vote)
 
 
 def about_statement(statement: Statement, vote: Vote) -> str | None:
@@ -21,27 +33,18 @@ def about_statement(statement: Statement, vote: Vote) -> str | None:
         return "no example is like it"
     if vote.shares[vote.label] < CLEAR_SHARE:
         return "the vote is split"
-    if SAME_SENTENCE in statement.terms:
+    if SAME_SENTENCE in statement.terms:  # the site has labelled this very sentence
         return None
     return _about_terms(statement.terms) or ("some of its wording was not understood" if statement.loose_ends else None)
-
-
-def about_note(decider: Statement, statements: Sequence[Statement], votes: Mapping[str, Vote]) -> str | None:
-    vote = votes[decider.terms]
-    if len(statements) > 1:
-        for statement in statements:
-            label = votes[statement.terms].label
-            if label is not vote.label and weight(statement, label) >= Weight.ONLY_IMPLIES_SMOKING:
-                if {label, vote.label} != {Label.PAST_SMOKER, Label.NON_SMOKER}:
-                    return "its statements disagree"
-    return about_statement(decider, vote)
 
 
 @lru_cache(maxsize=4096)
 def _about_terms(terms: str) -> str | None:
     findings = set(findings_in(terms))
-    if findings in _VAGUE:
+    if len(findings) == 1 and findings <= _VAGUE:
         return "the mention is vague"
-    if findings & _SMOKING and findings & _NOT_SMOKING:
-        return "it says both that the patient smokes and that they do not"
+    if findings == {"other_person"}:
+        return "the smoking was taken to be somebody else's"
+    if (findings & _SMOKING and findings & _ENDED) or (findings & DENIALS and findings - DENIALS):
+        return "it says both that the patient has smoked and that they do not"
     return None

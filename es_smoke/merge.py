@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum, auto
 from functools import lru_cache
 
+from es_smoke.extract.findings import BARE
 from es_smoke.extract.statement import Statement
 from es_smoke.extract.terms import findings_in
 from es_smoke.records import Label
@@ -27,7 +28,6 @@ class Weight(IntEnum):
     CORRECTS_THE_RECORD = auto()
 
 
-_BARE = frozenset({"listed", "heading", "mentioned"})
 _IMPLYING = frozenset({"uses", "dependence", "aid", "yet_to_quit"})
 _TIMED = frozenset({"now", "smokes", "relapsed", "quit:under_a_year", "quit:a_year_or_more"})
 
@@ -37,7 +37,7 @@ def _weight(label: Label, terms: str) -> Weight:
     findings = set(findings_in(terms))
     if label is Label.UNKNOWN:
         return Weight.SAYS_THAT_IT_IS_NOT_KNOWN if "unanswered" in findings else Weight.SAYS_NOTHING_OF_THE_PATIENT
-    if findings <= _BARE or findings == {"exposure"}:
+    if findings <= BARE or findings == {"exposure"}:
         return Weight.IS_A_BARE_MENTION
     if label is Label.SMOKER:
         return Weight.DOES_NOT_SAY_WHEN
@@ -67,7 +67,7 @@ def merge(statements: Sequence[Statement], votes: Mapping[str, Vote]) -> tuple[S
         return statements[0], votes[statements[0].terms].label
     decider = max(reversed(statements), key=lambda statement: weight(statement, votes[statement.terms].label))
     label = votes[decider.terms].label
-    if label is Label.NON_SMOKER and "never" not in decider.terms and decider.authority <= 0:
+    if label is Label.NON_SMOKER and decider.detail != "never" and decider.authority <= 0:
         for statement in statements:
             if weight(statement, votes[statement.terms].label) is Weight.DOES_NOT_SAY_WHEN:
                 return decider, Label.PAST_SMOKER  # has smoked, and does not

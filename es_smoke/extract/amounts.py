@@ -4,9 +4,9 @@ import datetime
 from collections.abc import Sequence
 
 from es_smoke.extract import quantities
-from es_smoke.extract.reading import Quantity
 from es_smoke.extract.lexicon import MONTHS, PHRASES
 from es_smoke.extract.quantities import Elapsed
+from es_smoke.extract.reading import Quantity
 
 MOST_PACK_YEARS = 300  # more than this is packs a year, or a slip of the pen
 

@@ -1,6 +1,8 @@
-"""The findings that become a statement's terms."""
+"""Which of the rules' findings become a statement's terms."""
 
-DENIALS = frozenset({"never", "denied", "not_now"})
+from es_smoke.records import Detail
+
+DENIALS = frozenset({"never", "denied", "not_now", "taken_back"})
 
 # The patient has to do with tobacco.
 USES = frozenset(
@@ -20,9 +22,12 @@ ASIDES = (
     *("listed", "heading", "other_sense", "mentioned"),
 )
 
+_SMOKING_NOW = frozenset({"smokes", "relapsed", "smoker", "rate"})
+
 # A finding makes these others redundant. Keeping them would only make like statements look unlike.
 _AMOUNT_OR_PAST = (USES - {"smokes", "aid"}) | {"history"}
 IMPLIED = (
+    ("taken_back", USES | MODIFIERS | {"never", "denied", "not_now"}),
     ("relapsed", USES | {"history", "former", "quit", "now", "cutting_down"}),
     ("quit", _AMOUNT_OR_PAST | {"former", "denied", "not_now", "cutting_down", "aid"}),
     ("unclear_if_now", USES | {"history"}),
@@ -37,3 +42,30 @@ IMPLIED = (
     ("pack_years", {"uses"}),
     ("admits", {"uses"}),
 )
+
+
+def own_findings(found: set[str]) -> set[str]:
+    """What is said of the patient's own tobacco."""
+    findings = found & (DENIALS | USES | MODIFIERS)
+    if "quit_time" in found:
+        findings.add("quit")
+    for finding, implied in IMPLIED:
+        if finding in findings:
+            findings -= implied
+    return findings
+
+
+def aside(found: set[str], *, other_substance: bool) -> str:
+    """What a statement is about, when nothing is said of the patient's own tobacco."""
+    return next((name for name in ASIDES if name in found), "other_substance" if other_substance else "unrecognised")
+
+
+def smokes_now(findings: set[str]) -> bool:
+    return "now" in findings or ("quit" not in findings and not findings.isdisjoint(_SMOKING_NOW))
+
+
+def ending(findings: set[str]) -> Detail | None:
+    """For someone who does not smoke now, whether they stopped or never began."""
+    if findings & {"quit", "former", "not_now"}:
+        return "quit"
+    return "never" if findings & {"never", "taken_back"} else None

@@ -12,7 +12,7 @@ _TOKEN = re.compile(
     | \[ [ x✓✔_]* \] | \( [ x✓✔_]* \) | _+x_+ | [☐☑☒✓✔□■○●◯◉]           # a check box
     | \( | \.\.\.+
     | __+ | \*\*\* | \{ [^{}"]* \}                                      # a blank to fill in
-    | (?<![a-z\d]) - | - (?![a-z]) | \. (?![a-z.] | \s*\Z)              # a dash or stop, not within a word or at the end
+    | (?<![a-z\d]) - | - (?![a-z]) | \. (?![a-z.] | \s*\Z)              # a dash or stop, unless inside a word or last
     """,
     re.VERBOSE,
 )

@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.serialization import NoEncryption, pkcs12
 from filelock import FileLock
 
 VERSIONS = {
-    "elasticsearch-9": "9.5.0",
+    "elasticsearch-9": "9.5.4",
     "elasticsearch-8": "8.19.21",
     "elasticsearch-7": "7.17.29",
     "opensearch-3": "3.5.0",

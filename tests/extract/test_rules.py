@@ -68,7 +68,7 @@ def test_a_finding_reaches_the_terms(rule):
         assert rule.becomes in read(rule.example).findings
 
 
-@each_rule(makes={"rate", "pack_years", "years_smoked", "duration", "period", "quit_time"})
+@each_rule(makes=set(reading.QUANTITIES))
 def test_a_quantity_reaches_the_amounts(rule):
     assert rule.becomes in [name for name, _, _ in read(rule.example).quantities]
 

@@ -65,7 +65,7 @@ RULES = [
     # Nothing is known.
     Rule(
         "Unable to establish whether she smokes",
-        match="(heading SEPARATOR* BREAK?)? UNKNOWN [^PAUSE EXCEPT]* [MENTION heading]+ [^PAUSE]*",
+        match="(heading SEPARATOR* BREAK?)? UNKNOWN [^PAUSE EXCEPT COLON]* [MENTION heading]+ [^PAUSE]*",
         becomes="unanswered",
     ),
     Rule("Patient is a {status} smoker", match="[A IS] BLANK MENTION", becomes="unanswered"),

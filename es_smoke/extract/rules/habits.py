@@ -11,6 +11,8 @@ RULES = [
         right="[REPLY rate]",
         becomes="TOBACCO",
     ),
+    Rule("EtOH/tob/drugs: beer / never / never", left="TOBACCO", match="NEVER SLASH REPLY", becomes="NEVER"),
+    Rule("Tobacco never used other type", match="TOBACCO NEVER USED", right="SMOKELESS", becomes=NOTHING),
     # A habit listed with smoking shares its tense and its negation, so it can go.
     Rule(
         "Smoking and alcohol: denied",

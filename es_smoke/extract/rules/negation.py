@@ -11,11 +11,11 @@ RULES = [
         left="[TOPIC unanswered] [^quit yet_to_quit relapsed]*",
         match="SUBJECT AUXILIARY? NEVER AUXILIARY",
         right="END | PAUSE",
-        becomes="never",
+        becomes="taken_back",
     ),
     # It covers only an amount, a place or a day, or it is itself negated.
     Rule("Never smoked more than five a day", match="NEVER SMOKED", right="[rate count HEAVY]", becomes="has_smoked"),
-    Rule("Does not deny smoking", match="NOT DENIES", becomes=NOTHING),
+    Rule("Does not deny smoking", match="NOT DENIES", becomes="ADMITS"),
     Rule(
         "Does not smoke indoors",
         match="[NOT NEVER] [SMOKE SMOKES] (IN HIS? HOME | [HOME HEAVY DAILY EXCEPT rate])",

@@ -83,6 +83,12 @@ RULES = [
         becomes="other_person",
     ),
     Rule(
+        "From a family of smokers but never started",
+        left="other_person [^TOPIC SUBJECT]* [BUT AND]",
+        match="HAS? NEVER STARTED",
+        becomes="never",
+    ),
+    Rule(
         "Father smoked; none since 1990",
         left=f"START [^{SMOKING_WORDS}]*",
         match="other_person [^SUBJECT TOPIC]+",
@@ -99,7 +105,7 @@ RULES = [
     ),
     Rule(
         "Her husband smokes. She gave it up",
-        left="other_person PAUSE*",
+        left="other_person (PAUSE* | [^TOPIC]* BUT)",
         match="SUBJECT",
         right="AUXILIARY? [QUIT NO_LONGER] (?![WORD MENTION])",
         becomes="SMOKED",

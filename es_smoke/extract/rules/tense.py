@@ -64,6 +64,7 @@ RULES = [
         right=f"{AFTER_NOW}{{0,5}} [MENTION rate] (?![AMOUNT MANNER]* quit quit_time)",
         becomes="now",
     ),
+    Rule("Smoked 20 a day and continues to do so", left="TOPIC [^quit]*", match="STILL TO DOES", becomes="now"),
     Rule(
         "Tobacco use, ongoing",
         left=f"(?<!former) [MENTION AMOUNT heading] {BEFORE_NOW}*",
