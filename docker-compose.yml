@@ -2,7 +2,7 @@
 #   docker compose up --wait && export ES_SMOKE_URL=http://127.0.0.1:9200
 services:
   elasticsearch:
-    image: docker.elastic.co/elasticsearch/elasticsearch:9.5.0
+    image: elasticsearch:9.5.4
     environment:
       discovery.type: single-node
       xpack.security.enabled: "false"

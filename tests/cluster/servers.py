@@ -21,7 +21,7 @@ SETTINGS = {"discovery.type": "single-node", "cluster.routing.allocation.disk.th
 HEAP = "-Xms1g -Xmx1g"
 QUICK_START = "-XX:TieredStopAtLevel=1"  # for tests, which end before the optimising compiler would pay off
 IMAGES = {
-    "elasticsearch": "docker.elastic.co/elasticsearch/elasticsearch",
+    "elasticsearch": "elasticsearch",
     "opensearch": "opensearchproject/opensearch",
 }
 

@@ -91,7 +91,7 @@ RULES = [
     Rule(
         "Father smoked; none since 1990",
         left=f"START [^{SMOKING_WORDS}]*",
-        match="other_person [^SUBJECT TOPIC]+",
+        match="other_person [^SUBJECT TOPIC never]+",
         right="END",
         becomes="other_person",
     ),
