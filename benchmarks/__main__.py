@@ -8,6 +8,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+from benchmarks import inputs
 from benchmarks.measure import Case
 from benchmarks.suites import Suites
 
@@ -48,6 +49,7 @@ def main() -> None:
         ours = [case for suite in options.suite or ["classify"] for case in getattr(suites, suite)()]
         for run in range(options.runs):
             for case in (*peers, *ours):
+                inputs.warm(options.corpus)
                 case.run()
                 print(f"run {run + 1}: {case.name}: {case.seconds[-1]:.2f} s", file=sys.stderr)
     print_table(peers, ours, notes)

@@ -30,6 +30,14 @@ def batches(corpus: Path, size: int) -> Iterator[list[Row]]:
         yield batch
 
 
+def warm(file_or_folder: Path) -> None:
+    """Reads it once, so that no run is timed on the disk while another finds its input in the page cache."""
+    for name in file_or_folder.iterdir() if file_or_folder.is_dir() else [file_or_folder]:
+        with name.open("rb") as file:
+            while file.read(1 << 20):
+                pass
+
+
 def as_csv(corpus: Path, target: Path) -> None:
     with target.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, FIELDS)

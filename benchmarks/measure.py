@@ -10,7 +10,7 @@ from statistics import median
 
 import psutil
 
-SAMPLE_SECONDS = 0.1
+SAMPLE_SECONDS = 0.25
 
 
 @dataclass
@@ -43,8 +43,8 @@ class Case:
             raise SystemExit(f"{self.name} failed:\n{messages}")
 
     def _watch_memory(self, root: psutil.Process, finished: threading.Event) -> None:
-        """Adds up every process's resident memory, so pages that workers share count more than once."""
+        """Adds up every process's memory. Where the system gives PSS, pages that workers share count once."""
         while not finished.wait(SAMPLE_SECONDS):
             with suppress(psutil.Error):
-                processes = [root, *root.children(recursive=True)]
-                self.peak_bytes = max(self.peak_bytes, sum(process.memory_info().rss for process in processes))
+                uses = [process.memory_full_info() for process in (root, *root.children(recursive=True))]
+                self.peak_bytes = max(self.peak_bytes, sum(getattr(use, "pss", use.rss) for use in uses))

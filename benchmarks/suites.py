@@ -10,6 +10,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -56,7 +57,8 @@ class Suites:
         }
         for name, write in writers.items():
             write(self.corpus, self.scratch / name)
-            yield Case(f"classify {name}", f"{ES_SMOKE} classify {shlex.quote(str(self.scratch / name))}", self.notes)
+            command = f"{ES_SMOKE} classify {shlex.quote(str(self.scratch / name))}"
+            yield Case(f"classify {name}", command, self.notes, prepare=partial(inputs.warm, self.scratch / name))
         corpus = shlex.quote(str(self.corpus))
         yield Case("classify standard input", f"cat {corpus} | {ES_SMOKE} classify -", self.notes)
         yield Case("Python API", f"{PYTHON} -m benchmarks.api {corpus}", self.notes)

@@ -11,7 +11,6 @@ import msgspec
 from msgspec import Struct
 
 from es_smoke import teaching
-from es_smoke.engines.builtin import BuiltinEngine
 from es_smoke.errors import InputError
 from es_smoke.extract import Extractor, fingerprint, terms
 from es_smoke.records import Label, Note
@@ -109,6 +108,8 @@ class _StarterVotes(dict[str, Vote]):
 
 @cache
 def _starter_voter() -> Voter:
+    from es_smoke.engines.builtin import BuiltinEngine  # here, so that a run on a cluster never loads numpy
+
     return Voter(BuiltinEngine(starter_version()))
 
 

@@ -1,5 +1,6 @@
 """The `es-smoke` command. Commands import their heavy libraries when they run, so that the others start quickly."""
 
+import gc
 import os
 import signal
 import sys
@@ -41,6 +42,8 @@ for command in (
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would only slow the start
+    gc.freeze()
+    gc.set_threshold(100_000)  # a run makes millions of objects, and almost no cycles
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
     try:
         app()

@@ -86,6 +86,7 @@ class Grammar:
         patterns = list(map(self.pattern, self.rules))
         self._shortlist = Shortlist(patterns)
         self._searches = [re.compile(pattern, re.DOTALL).search for pattern in patterns]
+        self._becomes = [self.tags[rule.becomes] for rule in self.rules]
 
     def pattern(self, rule: Rule) -> str:
         try:
@@ -99,23 +100,25 @@ class Grammar:
 
     def apply(self, tags: str, fired: list[Rule] | None = None) -> tuple[str, list[int], list[int]]:
         """The tags after the rules, and where each starts and ends among the tags before them."""
-        starts, ends = list(range(len(tags))), list(range(1, len(tags) + 1))
-        searches, number = self._searches, -1
-        remaining = self._shortlist.rules_for(tags)
+        starts = list(range(len(tags)))
+        ends = list(range(1, len(tags) + 1))
+        searches, rules_with, number = self._searches, self._shortlist.rules_with, -1
+        needs_met = self._shortlist.needs_met_by(tags)
+        remaining = rules_with(needs_met)
         while remaining:
-            step = (remaining & -remaining).bit_length()
-            number += step
-            remaining >>= step
+            skip = (remaining & -remaining).bit_length()
+            number += skip
+            remaining >>= skip
             if found := searches[number](tags):
-                into = self.tags[self.rules[number].becomes]
-                matches = []
+                into, matches = self._becomes[number], []
                 while found:
                     matches.append(found.span("match"))
                     found = searches[number](tags, found.end())
                 for start, end in reversed(matches):
                     tags = tags[:start] + into + tags[end:]
                     del starts[start + len(into) : end], ends[start : end - len(into)]
-                remaining = self._shortlist.rules_for(tags) >> number + 1
+                needs_met |= self._shortlist.meets[into]
+                remaining = rules_with(needs_met) >> number + 1
                 if fired is not None:
                     fired.append(self.rules[number])
         return tags, starts, ends

@@ -1,7 +1,6 @@
 """Which rules could match a statement. Trying only those, about one in ten, is what keeps the rules cheap."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import cycle
@@ -48,16 +47,19 @@ class Shortlist:
 
     def __init__(self, patterns: Sequence[str]) -> None:
         self._width = len(patterns)
-        self._meets: defaultdict[str, int] = defaultdict(int)  # for each tag, a bit for each need that it meets
+        self.meets = dict.fromkeys(["", *map(chr, range(256))], 0)  # for each tag, a bit for each need that it meets
         for rule, pattern in enumerate(patterns):
             needs = sorted(needs_of(pattern), key=len)
             if not needs:
                 raise ValueError(f"Rule {rule} needs no tag, so it would be tried on every statement.")
             for place, need in zip(range(NEEDS_PER_RULE), cycle(needs), strict=False):
                 for tag in need:
-                    self._meets[tag] |= 1 << (place * self._width + rule)
+                    self.meets[tag] |= 1 << (place * self._width + rule)
 
-    def rules_for(self, tags: str) -> int:
-        met = reduce(or_, map(self._meets.__getitem__, set(tags)), 0)
-        met &= met >> 2 * self._width
-        return met & met >> self._width
+    def needs_met_by(self, tags: str) -> int:
+        return reduce(or_, map(self.meets.__getitem__, tags), 0)
+
+    def rules_with(self, needs_met: int) -> int:
+        """The rules whose four needs are all met."""
+        needs_met &= needs_met >> 2 * self._width
+        return needs_met & needs_met >> self._width

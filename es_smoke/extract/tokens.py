@@ -4,6 +4,7 @@ import re
 
 _TOKEN = re.compile(
     r"""
+    [ ]?+ (                                                             # quicker than failing at each space
       [a-zø-ÿ]+ (?:'[a-z]+)?                                            # a word
     | [,:;?!=|^\t/+)<>&–—×½¼¾]
     | \d{1,4} [/-] \d\d? [/-] (?:\d{4}|\d\d) (?![\d/]) | '\d\d\b        # a date
@@ -13,6 +14,7 @@ _TOKEN = re.compile(
     | \( | \.\.\.+
     | __+ | \*\*\* | \{ [^{}"]* \}                                      # a blank to fill in
     | (?<![a-z\d]) - | - (?![a-z]) | \. (?![a-z.] | \s*\Z)              # a dash or stop, unless inside a word or last
+    )
     """,
     re.VERBOSE,
 )
