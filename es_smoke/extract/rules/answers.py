@@ -123,6 +123,7 @@ RULES = [
         "Tobacco history: cigars",
         left="START | [PAUSE COLON]",
         match="[SMOKING PRODUCT SMOKER] (SLASH MENTION)* HISTORY?",
+        not_before="(?<=SMOKER) COLON date",  # a table's row, with its date in the next column
         right="[COLON QUESTION_MARK] (?!count* END) | [DASH BREAK] [REPLY TOPIC heading never denied unanswered]",
         becomes="heading",
     ),

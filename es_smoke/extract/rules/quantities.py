@@ -54,8 +54,8 @@ RULES = [
     # Rates that leave out what is smoked, or how often, and so need smoking nearby
     Rule(
         "Smokes 20/day",
-        left="(?<!NON) MENTION [^OTHER_HABIT BREAK count]{0,5}",
-        not_after="WORD FOR | COMMA WORD",  # as in "gym x3/wk"
+        left="(?<![NON NOT NO DENIES]) MENTION [^OTHER_HABIT BREAK count]{0,5}",
+        not_after="WORD FOR | COMMA WORD | COMMA WORD WORD",  # as in "gym x3/wk"
         match=f"count WEIGHT? {EACH_DAY}",
         not_before="AGO",
         becomes="rate",
