@@ -1,15 +1,15 @@
 """note → smoking statements → terms → match query → top-k hits → scores summed per label → the note's label"""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from itertools import chain, islice
 from typing import Self
+from weakref import WeakSet
 
 from es_smoke import merge, results
 from es_smoke.batches import Batch, scanned_batches
-from es_smoke.engines import open_store
 from es_smoke.engines.interface import Engine
 from es_smoke.errors import UsageError
 from es_smoke.explanation import ExplainedStatement, Explanation, Neighbour
@@ -17,10 +17,12 @@ from es_smoke.extract import Extractor
 from es_smoke.extract.statement import Statement
 from es_smoke.records import Label, Note, Result
 from es_smoke.settings import Settings
+from es_smoke.stores import open_store
 from es_smoke.vote import DEFAULT_K, Vote, Voter
 from es_smoke.workers import Pending, default_workers, extraction
 
 SMALL_INPUT_BATCHES = 4  # up to here, starting workers would cost more than it saves
+BATCHES_AHEAD_A_WORKER = 4
 
 Voted = tuple[list[list[Statement]], dict[str, Vote]]
 
@@ -44,6 +46,7 @@ class Classifier:
         if self.k < 1 or self._workers < 1:
             raise UsageError("k and workers must be at least 1.")
         self._cleanup = ExitStack()
+        self._runs: WeakSet[Generator[list[Result], None, None]] = WeakSet()
         if engine is None:
             engine = self._cleanup.enter_context(closing(open_store(settings or Settings()))).open()
         self.engine = engine
@@ -54,7 +57,11 @@ class Classifier:
         """One result a note, in order. It streams, reading a few thousand notes ahead."""
         if isinstance(notes, str | Note):
             raise UsageError("classify() takes several notes. For one, call classify_one().")
-        return chain.from_iterable(self._classify_batches(scanned_batches(notes, self._extractor.mentions)))
+        if isinstance(notes, Mapping) or hasattr(notes, "columns"):
+            raise UsageError("classify() would read only this table's names. Give its column of text, or Notes.")
+        run = self._classify_batches(scanned_batches(notes, self._extractor.mentions))
+        self._runs.add(run)
+        return chain.from_iterable(run)
 
     def classify_one(self, note: str | Note) -> Result:
         (batch,) = scanned_batches([note], self._extractor.mentions)
@@ -74,7 +81,9 @@ class Classifier:
         return Explanation(result, explained, merge.reason(statements, votes))
 
     def close(self) -> None:
-        """Release the connection to the cluster."""
+        """End any unfinished run, and release the connection to the cluster."""
+        for run in list(self._runs):
+            run.close()
         self._cleanup.close()
 
     def __enter__(self) -> Self:
@@ -83,15 +92,18 @@ class Classifier:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _classify_batches(self, batches: Iterator[Batch]) -> Iterator[list[Result]]:
+    def _classify_batches(self, batches: Iterator[Batch]) -> Generator[list[Result], None, None]:
         """Reading, extracting and searching overlap, each on a different batch."""
         first = deque(islice(batches, SMALL_INPUT_BATCHES + 1))
         workers = self._workers if len(first) > SMALL_INPUT_BATCHES else 1
         under_way: deque[tuple[Batch, Future[Voted]]] = deque()
-        with ThreadPoolExecutor(1) as searcher, extraction(self._extractor, workers) as extract:
+        with ExitStack() as stack:
+            extract = stack.enter_context(extraction(self._extractor, workers))
+            searcher = ThreadPoolExecutor(1)
+            stack.callback(searcher.shutdown, wait=False, cancel_futures=True)  # it may be waiting on a busy cluster
             while batch := first.popleft() if first else next(batches, None):
                 under_way.append((batch, searcher.submit(self._vote, extract(list(batch.mentioning.values())))))
-                if len(under_way) > 4 * workers:
+                if len(under_way) > BATCHES_AHEAD_A_WORKER * workers:
                     batch, voted = under_way.popleft()
                     yield self._results(batch, voted.result())
             for batch, voted in under_way:

@@ -46,5 +46,5 @@ def _about_terms(terms: str) -> str | None:
     if findings == {"other_person"}:
         return "the smoking was taken to be somebody else's"
     if (findings & _SMOKING and findings & _ENDED) or (findings & DENIALS and findings - DENIALS):
-        return "it says both that the patient has smoked and that they do not"
+        return "it speaks both of smoking and of not smoking"
     return None

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from es_smoke.extract.findings import BARE
 from es_smoke.extract.statement import Statement
-from es_smoke.extract.terms import findings_in
+from es_smoke.extract.terms import findings_in, is_taught
 from es_smoke.records import Label
 from es_smoke.vote import Vote
 
@@ -37,7 +37,7 @@ def _weight(label: Label, terms: str) -> Weight:
     findings = set(findings_in(terms))
     if label is Label.UNKNOWN:
         return Weight.SAYS_THAT_IT_IS_NOT_KNOWN if "unanswered" in findings else Weight.SAYS_NOTHING_OF_THE_PATIENT
-    if findings <= BARE or findings == {"exposure"}:
+    if findings == {"exposure"} or (findings <= BARE and not is_taught(terms)):
         return Weight.IS_A_BARE_MENTION
     if label is Label.SMOKER:
         return Weight.DOES_NOT_SAY_WHEN

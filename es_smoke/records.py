@@ -8,7 +8,7 @@ from msgspec import Struct
 
 MAX_NOTE_CHARACTERS = 20_000_000
 
-Detail = Literal["daily", "occasional", "quit", "never"]
+Detail = Literal["daily", "occasional", "quit", "never", "second-hand"]
 
 
 class Label(StrEnum):

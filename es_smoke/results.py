@@ -32,6 +32,7 @@ def fill_in(result: Result, text: str, statements: list[Statement], votes: Mappi
 # A detail is dropped where the vote went against it, as it may once a site has taught its own reading.
 _DETAILS: dict[str | None, tuple[Label, ...]] = {
     "never": (Label.NON_SMOKER,),
+    "second-hand": (Label.NON_SMOKER,),
     "quit": (Label.PAST_SMOKER, Label.CURRENT_SMOKER),
     "daily": (Label.CURRENT_SMOKER,),
     "occasional": (Label.CURRENT_SMOKER,),

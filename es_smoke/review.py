@@ -1,8 +1,7 @@
 """Notes → the distinct statements that are most worth a person's time, as a sheet that `index` reads back."""
 
 import datetime
-from collections.abc import Container, Iterable, Iterator
-from itertools import product
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,12 +11,13 @@ from es_smoke import doubts
 from es_smoke.batches import scanned_batches
 from es_smoke.engines.interface import Engine
 from es_smoke.errors import InputError, UsageError
-from es_smoke.extract import Extractor, terms
+from es_smoke.extract import Extractor
 from es_smoke.formats import ReadOptions, write_sheet
 from es_smoke.formats.batch import Batch
 from es_smoke.formats.columns import note_columns
 from es_smoke.formats.sources import Source, read_source
 from es_smoke.records import Label, Note
+from es_smoke.sentences import identity, site_sentences, standing_alone
 from es_smoke.vote import DEFAULT_K, Voter
 
 HEADER = ("label", "text", "date", "predicted", "count", "reason")
@@ -25,8 +25,6 @@ DEFAULT_LIMIT = 200
 MOST_ROWS = 20_000
 MOST_COUNTED = 50_000  # distinct statements in memory at once: this many doubtful ones, and as many others
 DOUBT_WEIGHT = 10  # a doubtful statement is worth as much as one that is this many times as common
-
-_FETCHED_AT_ONCE = 1000
 
 
 class Candidate(Struct, gc=False):
@@ -79,31 +77,13 @@ def select(notes: Iterable[Note], engine: Engine, *, limit: int = DEFAULT_LIMIT,
     for candidate in sorted([*doubtful.kept.values(), *others.kept.values()], key=lambda candidate: -candidate.worth):
         if len(review.rows) == limit:
             break
-        if row := _standing_alone(candidate, extractor):
-            review.rows.append(row)
+        if alone := standing_alone(candidate.text, (None, candidate.date), candidate.identity, extractor):
+            review.rows.append(replace(candidate, text=alone[0], date=alone[1]))
         else:
             review.tied_to_context += candidate.count
     review.rows.sort(key=lambda row: (-row.count, not row.reason))
     review.counts_are_exact = not (doubtful.floor or others.floor)
     return review
-
-
-def identity(statement_terms: str, text: str) -> str:
-    """The same for all the statements that one labelled sentence decides."""
-    return terms.same_sentence(" ".join(terms.findings_in(statement_terms)), terms.words_of(text))
-
-
-def site_sentences(engine: Engine) -> Container[str]:
-    """The identities of the sentences that the site has labelled."""
-    if engine.manifest.method == "focused":
-        return engine.manifest.vocabulary  # it indexes them as terms
-    ordinals = range(sum(engine.manifest.counts.values()))
-    return {
-        identity(example.terms, example.text)
-        for first in ordinals[::_FETCHED_AT_ONCE]
-        for example in engine.examples(ordinals[first : first + _FETCHED_AT_ONCE])
-        if example.source == "site"
-    }
 
 
 def _candidates(notes: Iterable[Note], extractor: Extractor, voter: Voter) -> Iterator[Candidate]:
@@ -119,17 +99,6 @@ def _candidates(notes: Iterable[Note], extractor: Extractor, voter: Voter) -> It
             yield Candidate(
                 identity(statement.terms, text), text, date, vote.label, doubts.about_statement(statement, vote)
             )
-
-
-def _standing_alone(candidate: Candidate, extractor: Extractor) -> Candidate | None:
-    """The plainest row that `index` will read as this very statement: undated and on one line, if it can be."""
-    lines = [line.strip() for line in candidate.text.splitlines()]
-    wordings = (" ".join(lines), candidate.text, " ".join(candidate.text.split()))
-    for date, text in product((None, candidate.date), wordings):
-        found = extractor.statements(text, date)
-        if any(identity(s.terms, text[s.start : s.end]) == candidate.identity for s in found):
-            return replace(candidate, text=text, date=date)
-    return None
 
 
 class _BoundedCounter:

@@ -12,8 +12,10 @@ from msgspec import Struct
 
 from es_smoke import teaching
 from es_smoke.errors import InputError
-from es_smoke.extract import Extractor, fingerprint, terms
+from es_smoke.extract import Extractor, fingerprint
+from es_smoke.extract.statement import Statement
 from es_smoke.records import Label, Note
+from es_smoke.sentences import identity, standing_alone
 from es_smoke.version import FORMAT, Example, Manifest, MethodName, Version
 from es_smoke.vote import Vote, Voter
 
@@ -21,12 +23,13 @@ STARTER_SET = Path(__file__).parent / "data" / "starter.csv"
 
 
 class Training(Struct):
-    """A new version, and the ids of the notes that its trainer should hear about."""
+    """A new version, and what its trainer should hear about. Notes are given by id."""
 
     version: Version
     without_statement: list[str]
     untaught: list[str]  # no one statement could be told to carry the note's label
     contradictions: list[list[str]]  # notes that say the same, and are labelled differently
+    conventions: dict[str, Label]  # findings whose label the site has changed for every statement
 
 
 def train(notes: Iterable[Note], method: MethodName = "focused", *, starter: bool = True) -> Training:
@@ -45,16 +48,17 @@ def train(notes: Iterable[Note], method: MethodName = "focused", *, starter: boo
             statements := teaching.statements_behind(note.label, note.text, statements, votes)
         ):
             untaught.append(str(note.id))
-        site += (Example(note.text[s.start : s.end], note.label, s.terms, "site", note.date) for s in statements)
+        site += (Example(_stored_text(note, s, method), note.label, s.terms, "site", note.date) for s in statements)
         taught_by += [str(note.id)] * len(statements)
     if not site and (without_statement or untaught or not starter):
         raise InputError("No usable training sentence was found. Give labelled notes that mention smoking.")
-    return Training(_version(site, method, starter), without_statement, untaught, _contradictions(site, taught_by))
+    version, conventions = _version(site, method, starter)
+    return Training(version, without_statement, untaught, _contradictions(site, taught_by), conventions)
 
 
 @cache
 def starter_version() -> Version:
-    return _version([], "focused", starter=True)
+    return _version([], "focused", starter=True)[0]
 
 
 def rebuild(version: Version) -> Version:
@@ -65,12 +69,25 @@ def rebuild(version: Version) -> Version:
         if example.source == "site":
             found = _extractor(method).statements(example.text, example.date)
             site.append(msgspec.structs.replace(example, terms=found[-1].terms if found else "unrecognised"))
-    return _version(site, method, version.manifest.starter)
+    return _version(site, method, version.manifest.starter)[0]
 
 
-def _version(site: list[Example], method: MethodName, starter: bool) -> Version:
+def _stored_text(note: Note, statement: Statement, method: MethodName) -> str:
+    """Whether a line is wrapped depends on the text around it, which a rebuild will not have."""
+    text = note.text[statement.start : statement.end]
+    if len(text.splitlines()) == 1:
+        return text
+    alone = standing_alone(text, [note.date], identity(statement.terms, text), _extractor(method))
+    return alone[0] if alone else text
+
+
+def _version(site: list[Example], method: MethodName, starter: bool) -> tuple[Version, dict[str, Label]]:
     built_in = _starter_examples(method) if starter else []
-    examples = teaching.combine(built_in, site, _StarterVotes()) if method == "focused" else [*site, *built_in]
+    examples, conventions = [*site, *built_in], {}
+    if method == "focused":
+        votes = _StarterVotes()
+        conventions = teaching.conventions(built_in, site, votes)
+        examples = teaching.combine(built_in, site, votes, conventions)
     manifest = Manifest(
         format=FORMAT,
         model=hashlib.sha256(msgspec.json.encode([fingerprint(method), examples])).hexdigest()[:8],
@@ -80,7 +97,7 @@ def _version(site: list[Example], method: MethodName, starter: bool) -> Version:
         counts=dict(Counter(example.label for example in examples)),
         vocabulary=frozenset(term for example in examples for term in example.terms.split()),
     )
-    return Version(manifest, examples)
+    return Version(manifest, examples), conventions
 
 
 @cache
@@ -115,7 +132,7 @@ def _starter_voter() -> Voter:
 
 def _contradictions(site: Sequence[Example], ids: Sequence[str]) -> list[list[str]]:
     """For each sentence with more than one label, the first note that gave it each."""
-    labelled: defaultdict[tuple[str, str], dict[Label, str]] = defaultdict(dict)
+    labelled: defaultdict[str, dict[Label, str]] = defaultdict(dict)
     for example, note_id in zip(site, ids, strict=True):
-        labelled[example.terms, " ".join(terms.words_of(example.text))].setdefault(example.label, note_id)
+        labelled[identity(example.terms, example.text)].setdefault(example.label, note_id)
     return [list(notes.values()) for notes in labelled.values() if len(notes) > 1]

@@ -76,6 +76,26 @@ def test_a_dead_worker_fails_the_run(monkeypatch):
         list(results)
 
 
+def test_closing_ends_an_unfinished_runs_workers(monkeypatch):
+    monkeypatch.setattr(batches, "BATCH_NOTES", 5)
+    with Classifier(workers=2) as classifier:
+        results = classifier.classify(["Smoker."] * 500)
+        next(results)
+        assert multiprocessing.active_children()
+    assert not multiprocessing.active_children()
+
+
+@pytest.mark.parametrize("line_break", ["\n", "\r\n", "\r", "\v", "\u2028"])
+def test_any_line_break_ends_a_line(classifier, line_break):
+    result = classifier.classify_one(f"Sister has eczema{line_break}Smokes 2 ppd{line_break}No fever")
+    assert (result.label, result.evidence[0].text) == ("CURRENT SMOKER", "Smokes 2 ppd")
+
+
+@pytest.mark.parametrize("apostrophe", ["'", "’", "‘", "`", "´", "â€™"])
+def test_any_apostrophe_will_do(classifier, apostrophe):
+    assert classifier.classify_one(f"Doesn{apostrophe}t smoke.").label == "NON-SMOKER"
+
+
 def test_a_failed_search_is_an_error_and_not_unknown():
     class Down(BuiltinEngine):
         def search(self, queries, k):
@@ -89,6 +109,7 @@ def test_a_failed_search_is_an_error_and_not_unknown():
     ("notes", "message"),
     [
         ("Smoker.", "classify_one"),
+        (pd.DataFrame({"text": ["Smoker."]}), "column of text"),
         (["Smoker.", float("nan")], "Note 2 is float, not text"),
         ([Note(None, "n7")], "Note n7 is NoneType"),
         ([Note("Smoker.", "n8", date="March")], "Note n8 has a date"),
@@ -101,12 +122,12 @@ def test_what_is_not_a_note_is_refused(classifier, notes, message):
 
 
 def test_a_data_frame(classifier):
-    table = pd.DataFrame({"id": [0, 7], "text": ["Quit smoking in May 2024."] * 2})
+    table = pd.DataFrame({"id": [0, 7], "patient": [41, None], "text": ["Quit smoking in May 2024."] * 2})
     table["date"] = pd.to_datetime(["2024-08-01", None])
-    results = list(classifier.classify(Note(row.text, row.id, date=row.date) for row in table.itertuples()))
-    assert [(r.id, r.date, r.label) for r in results] == [
-        ("0", datetime.date(2024, 8, 1), "CURRENT SMOKER"),
-        ("7", None, "PAST SMOKER"),
+    results = list(classifier.classify(Note(row.text, row.id, row.patient, row.date) for row in table.itertuples()))
+    assert [(r.id, r.patient_id, r.date, r.label) for r in results] == [
+        ("0", "41", datetime.date(2024, 8, 1), "CURRENT SMOKER"),
+        ("7", None, None, "PAST SMOKER"),
     ]
 
 

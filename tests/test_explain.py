@@ -55,7 +55,7 @@ def test_taught_terms_are_put_into_words():
     engine = BuiltinEngine(training.train([Note("Smoking zorbled.", label=Label.PAST_SMOKER)]).version)
     same, alike = shown("Smoking zorbled.", engine), shown("The smoking zorbled.", engine)
     assert "your site has labelled this very sentence" in same
-    assert "a sentence with these words: zorbled" in alike
+    assert "a sentence with like wording" in alike
     assert "sentence:" not in same
 
 

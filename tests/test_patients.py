@@ -16,6 +16,7 @@ KINDS = {
     "smoker": (Label.SMOKER, None),
     "non": (Label.NON_SMOKER, None),
     "never": (Label.NON_SMOKER, "never"),
+    "exposed": (Label.NON_SMOKER, "second-hand"),
     "silent": (Label.UNKNOWN, None),
 }
 
@@ -44,6 +45,8 @@ def patient(history, as_of=None):
     [
         ("2020 silent", "UNKNOWN", None, None),
         ("2020 current, 2024 silent", "CURRENT SMOKER", "1", None),
+        ("2020 current, 2024 exposed", "CURRENT SMOKER", "1", None),
+        ("2020 silent, 2024 exposed", "NON-SMOKER", "2", None),
         ("2018 current, 2022 past", "PAST SMOKER", "2", None),
         ("2016 current, 2018 past, 2022 current", "CURRENT SMOKER", "3", None),
         ("2018 never, 2022 current", "CURRENT SMOKER", "2", None),
@@ -122,6 +125,11 @@ def test_pack_years_never_go_down_but_the_disagreement_is_told():
 def test_as_of_cannot_place_an_undated_note():
     row = patient("- current, 2020 non", 2024)
     assert (row.label, row.review) == ("NON-SMOKER", "undated notes were left out")
+
+
+def test_as_of_with_no_dates_at_all_is_an_error():
+    with pytest.raises(InputError, match="--date-column"):
+        patient("- current, - past", 2024)
 
 
 def test_results_without_a_patient_are_an_error():

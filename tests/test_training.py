@@ -5,9 +5,9 @@ import msgspec
 import pytest
 
 from es_smoke import Classifier, EsSmokeError, Label, Note, Settings, training
-from es_smoke.engines import open_store
 from es_smoke.engines.builtin import BuiltinEngine
 from es_smoke.extract import Extractor
+from es_smoke.stores import open_store
 
 STARTER = list(csv.DictReader(training.STARTER_SET.open(encoding="utf-8")))
 
@@ -54,7 +54,42 @@ def test_several_corrections_set_a_convention():
     texts = ["History of smoking.", "He has a smoking history.", "Long history of tobacco use."]
     unseen = "There is a history of cigarette use in this lady."
     assert labels(taught(*((text, "past smoker") for text in texts[:2])).version, unseen) == ["SMOKER"]
-    assert labels(taught(*((text, "past smoker") for text in texts)).version, unseen) == ["PAST SMOKER"]
+    done = taught(*((text, "past smoker") for text in texts))
+    assert (labels(done.version, unseen), done.conventions) == (["PAST SMOKER"], {"history": "PAST SMOKER"})
+
+
+def test_corrections_that_their_own_words_explain_set_no_convention():
+    texts = ["Denies smoking but reeks of it.", "Denies smoking, cotinine 400.", "Denies smoking, ashtray brimming."]
+    done = taught(*((text, "current smoker") for text in texts))
+    assert labels(done.version, *texts, "Denies smoking.") == ["CURRENT SMOKER"] * 3 + ["NON-SMOKER"]
+    assert done.conventions == {}
+
+
+def test_a_correction_needs_its_wording_and_not_just_its_words():
+    version = taught(("No history of psittacosis or smoking.", "unknown")).version
+    assert labels(version, "Nonsmoker with psittacosis.") == ["NON-SMOKER"]
+
+
+def test_a_taught_sentence_wins_at_any_k_and_keeps_its_words_out_of_queries():
+    engine = BuiltinEngine(taught(("Never smoker per zebrawood.", "past smoker")).version)
+    for text in ("Never smoker per zebrawood.", "A never smoker per zebrawood today."):
+        assert Classifier(engine=engine, k=100).classify_one(text).label == "PAST SMOKER"
+    assert not any("zebrawood" in term for term in engine.manifest.vocabulary)
+
+
+def test_a_taught_sentence_is_no_longer_a_bare_mention():
+    version = taught(("Tobacco: zqx.", "current smoker")).version
+    assert labels(version, "Tobacco: zqx.\n\nHe has a smoking history.") == ["CURRENT SMOKER"]
+
+
+def test_a_statement_under_a_heading_can_be_taught():
+    text = "General advice: Smoking is costly. Ring us for help to stop smoking."
+    assert labels(taught((text, "current smoker")).version, text) == ["CURRENT SMOKER"]
+
+
+def test_a_rebuild_keeps_the_label_of_a_wrapped_sentence():
+    text = "Seen again this morning about the wrist. She gave up smoking\n4 months ago and feels well."
+    assert labels(training.rebuild(taught((text, "past smoker")).version), text) == ["PAST SMOKER"]
 
 
 def test_a_notes_label_is_not_taught_to_its_other_statements():

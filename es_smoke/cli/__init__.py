@@ -44,7 +44,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would only slow the start
     gc.freeze()
     gc.set_threshold(100_000)  # a run makes millions of objects, and almost no cycles
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
+    for ending in signal.Signals:
+        if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) is not signal.SIG_IGN:
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
     try:
         app()
     except EsSmokeError as error:

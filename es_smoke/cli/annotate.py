@@ -54,6 +54,11 @@ def annotate(
             f"{results_index} also holds {report.of_other_indices} results for notes outside {notes_index}. "
             "If those notes have been reindexed, they now count twice: annotate into a new index."
         )
+    if report.of_deleted_notes:
+        say(
+            f"{results_index} still holds {report.of_deleted_notes} results for notes that have left {notes_index}. "
+            "If they should no longer count, annotate into a new index."
+        )
     if not sys.stdout.isatty():
         print(msgspec.json.encode(report).decode())
     faults.finish()

@@ -8,14 +8,13 @@ from typing import Annotated, Literal, get_args
 from typer import Argument, Option
 
 from es_smoke.classifier import Classifier
-from es_smoke.cli.input_options import with_read_options
+from es_smoke.cli.input_options import typed_note, with_read_options
 from es_smoke.cli.output_options import FORMAT_HELP, Faults, Output, choose_writer, file_or_none
 from es_smoke.cli.settings_options import with_settings
 from es_smoke.cli.shared import K, Workers
 from es_smoke.cli.terminal import announce, say, with_progress
 from es_smoke.errors import UsageError
 from es_smoke.formats import ReadOptions, read_notes
-from es_smoke.formats.decoding import decode
 from es_smoke.formats.sources import STANDARD_INPUT
 from es_smoke.formats.writing import WRITERS, fit_for_fhir, write_rows
 from es_smoke.records import Note, Result
@@ -43,15 +42,15 @@ def classify(
     if text is None:
         notes = faults.unless_none(read_notes(inputs, read_options, on_error=faults, on_notice=say), "notes")
     else:
-        notes = [Note(decode(text.encode(errors="surrogateescape")))]  # a shell passes on bytes in any encoding
-    classifier = Classifier(settings, k=k, workers=workers)
-    announce(classifier.engine)
-    results: Iterable[Result] = classifier.classify(notes)
-    if output or not sys.stdout.isatty():  # rows on a terminal are their own progress
-        results = with_progress(results, "Classifying")
-    if writer is WRITERS["fhir"]:
-        results = fit_for_fhir(results, faults)
-    write_rows(results, Result, output, writer)
+        notes = [typed_note(text)]
+    with Classifier(settings, k=k, workers=workers) as classifier:
+        announce(classifier.engine)
+        results: Iterable[Result] = classifier.classify(notes)
+        if output or not sys.stdout.isatty():  # rows on a terminal are their own progress
+            results = with_progress(results, "Classifying")
+        if writer is WRITERS["fhir"]:
+            results = fit_for_fhir(results, faults)
+        write_rows(results, Result, output, writer)
     faults.finish()
 
 

@@ -15,11 +15,11 @@ from es_smoke.cli.output_options import Faults
 from es_smoke.cli.settings_options import with_settings
 from es_smoke.cli.shared import K
 from es_smoke.cli.terminal import announce, say, with_progress
-from es_smoke.engines import open_store
 from es_smoke.errors import UsageError
 from es_smoke.formats import ReadOptions, read_notes, refuse_overwrite
 from es_smoke.formats.output import open_output
 from es_smoke.settings import Settings
+from es_smoke.stores import open_store
 from es_smoke.vote import DEFAULT_K
 
 MOST_FOLDS = 20

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from es_smoke.classifier import Classifier
 from es_smoke.cli import explanation_text
-from es_smoke.cli.input_options import with_read_options
+from es_smoke.cli.input_options import typed_note, with_read_options
 from es_smoke.cli.layout import show
 from es_smoke.cli.output_options import Faults
 from es_smoke.cli.settings_options import with_settings
@@ -18,7 +18,6 @@ from es_smoke.cli.shared import K
 from es_smoke.cli.terminal import announce, say
 from es_smoke.errors import InputError, UsageError
 from es_smoke.formats import ReadOptions, read_notes
-from es_smoke.formats.decoding import decode
 from es_smoke.records import Note
 from es_smoke.settings import Settings
 
@@ -42,7 +41,7 @@ def explain(
     if text is None:
         notes = faults.unless_none(read_notes(paths or [], read_options, on_error=faults, on_notice=say), "notes")
     else:
-        notes = [Note(decode(text.encode(errors="surrogateescape")))]
+        notes = [typed_note(text)]
     with Classifier(settings, k=k) as classifier:
         announce(classifier.engine)
         for note in _chosen(notes, set(ids), faults) if ids else notes:

@@ -63,8 +63,7 @@ def _statement(number: int, statement: ExplainedStatement) -> Iterator[str]:
         if term.startswith(SAME_SENTENCE):
             yield from _field("taught", "your site has labelled this very sentence")
         elif term.startswith(SAME_WORDING):
-            words = term.rpartition(":")[2].replace("+", ", ")
-            yield from _field("taught", f"your site has corrected a sentence with these words: {words}")
+            yield from _field("taught", "your site has corrected a sentence with like wording")
     votes = ", ".join(f"{label} {share:.0%}" for label, share in statement.votes.items())
     yield from _field("votes", votes or "none, since no example shares a term with it")
     if statement.neighbours:

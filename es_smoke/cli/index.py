@@ -14,12 +14,12 @@ from es_smoke.cli.layout import aligned, show
 from es_smoke.cli.output_options import Faults
 from es_smoke.cli.settings_options import with_settings
 from es_smoke.cli.terminal import announce, say, with_progress
-from es_smoke.engines import open_store
 from es_smoke.engines.interface import Store
 from es_smoke.errors import EngineError, UsageError
 from es_smoke.formats import ReadOptions, read_notes
 from es_smoke.records import Label, Note
 from es_smoke.settings import Settings
+from es_smoke.stores import open_store
 from es_smoke.version import MethodName, Version
 
 MOST_LISTED = 10
@@ -51,6 +51,8 @@ def index(
     _tell("Notes with no smoking statement (S³)", _short(trained.without_statement))
     _tell("Notes left out because no one statement could be told to carry the label", _short(trained.untaught))
     _tell("Sentences with contradictory labels", [" against ".join(_short(ids)) for ids in trained.contradictions])
+    conventions = [f"{findings} is {label}" for findings, label in trained.conventions.items()]
+    _tell("Terms that your sentences relabel in every statement", conventions)
     _tell_of_losses(before, _site_sentences(trained.version))
 
 

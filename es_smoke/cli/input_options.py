@@ -7,6 +7,8 @@ from typer import Option
 from es_smoke.cli.shared import option_group
 from es_smoke.formats import ReadOptions
 from es_smoke.formats.dates import DateOrder
+from es_smoke.formats.decoding import decode
+from es_smoke.records import Note
 
 PANEL = "Input files"
 
@@ -30,3 +32,8 @@ def _read_options(
 
 
 with_read_options = option_group("read_options", _read_options)
+
+
+def typed_note(text: str) -> Note:
+    """The note that --text gives. A shell passes on bytes in any encoding."""
+    return Note(decode(text.encode(errors="surrogateescape")))

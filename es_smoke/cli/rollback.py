@@ -4,8 +4,8 @@ from contextlib import closing
 
 from es_smoke.cli.settings_options import with_settings
 from es_smoke.cli.terminal import announce
-from es_smoke.engines import open_store
 from es_smoke.settings import Settings
+from es_smoke.stores import open_store
 
 
 @with_settings

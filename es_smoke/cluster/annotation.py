@@ -44,6 +44,7 @@ class Counts:
     skipped: int = 0
     failed: int = 0
     of_other_indices: int = 0  # results for notes outside this job's indices, as there are after a reindex
+    of_deleted_notes: int = 0  # known only to a run over the whole index
 
 
 class Annotation:
@@ -71,11 +72,15 @@ class Annotation:
             self._counts.skipped = max(self._counts.read - self._counts.classified - self._counts.failed, 0)
             self._results.finish()
             if not self._broken:
-                self._counts.of_other_indices = self._results.count(
-                    {"bool": {"must_not": {"terms": {"note_index": list(self._notes.uuids)}}}}
-                )
+                self._count_strays()
                 return self._counts
         raise BrokenScrollError(f"{self._broken} Run it again to finish.")
+
+    def _count_strays(self) -> None:
+        counts, ours = self._counts, {"terms": {"note_index": list(self._notes.uuids)}}
+        counts.of_other_indices = self._results.count({"bool": {"must_not": ours}})
+        if self._job.query is None and self._job.part.of == 1:
+            counts.of_deleted_notes = max(self._results.count(ours) - (counts.read - counts.failed), 0)
 
     def _unfinished(self) -> Generator[Document, None, None]:
         """Where most notes are done, lists them without their text, and fetches it for the few that are not."""

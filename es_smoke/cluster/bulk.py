@@ -45,9 +45,11 @@ class Writer:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        with self._pool:
+        try:
             if not failure:
                 self._flush(leaving=0)
+        finally:
+            self._pool.shutdown(wait=False, cancel_futures=True)
 
     def add(self, action: bytes) -> None:
         self._actions.append(action)

@@ -3,7 +3,6 @@
 import json
 import random
 import threading
-import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
@@ -52,6 +51,7 @@ class Cluster:
         self.address = ", ".join(self._nodes)
         self._in_flight = threading.BoundedSemaphore(settings.max_requests)
         self._has_answered = False
+        self._closed = threading.Event()
 
     def request(
         self,
@@ -98,10 +98,13 @@ class Cluster:
         """Counts from 0. The pause before each retry doubles, with jitter so that clients fall out of step."""
         yield 0
         for retry in range(self.settings.retries):
-            time.sleep(min(FIRST_PAUSE * 2**retry, LONGEST_PAUSE) * random.uniform(0.5, 1))
+            if self._closed.wait(min(FIRST_PAUSE * 2**retry, LONGEST_PAUSE) * random.uniform(0.5, 1)):
+                return
             yield retry + 1
 
     def close(self) -> None:
+        """Also ends the retries of any thread that is still at work."""
+        self._closed.set()
         self._client.close()
 
     def _send(

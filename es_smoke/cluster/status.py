@@ -4,10 +4,10 @@ from contextlib import closing
 
 from msgspec import Struct
 
-from es_smoke.engines import open_store
 from es_smoke.errors import EngineError, EsSmokeError
 from es_smoke.records import Label
 from es_smoke.settings import Settings
+from es_smoke.stores import open_store
 
 
 class Status(Struct):

@@ -14,7 +14,7 @@ from es_smoke.explanation import Explanation
 from es_smoke.extract import Extractor
 from es_smoke.merge import merge
 from es_smoke.records import Label, Note
-from es_smoke.review import identity, site_sentences
+from es_smoke.sentences import identity, site_sentences
 from es_smoke.vote import Vote, Voter, tally
 
 PAPER_KS = (1, 3, 5, 10, 15, 20)

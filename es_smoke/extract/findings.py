@@ -65,7 +65,9 @@ def smokes_now(findings: set[str]) -> bool:
 
 
 def ending(findings: set[str]) -> Detail | None:
-    """For someone who does not smoke now, whether they stopped or never began."""
+    """For someone who does not smoke now, whether they stopped, never began, or only breathe others' smoke."""
+    if "exposure" in findings:
+        return "second-hand"
     if findings & {"quit", "former", "not_now"}:
         return "quit"
     return "never" if findings & {"never", "taken_back"} else None

@@ -19,6 +19,7 @@ _follows = GRAMMAR.compile(f"{follow_ons.FIELDS} | {follow_ons.CARRIES_ON}").mat
 
 
 def statements(text: str, mentions: list[int], date: datetime.date | None) -> list[Statement]:
+    text = segments.with_plain_line_breaks(text)
     found = []
     end = 0
     for at in mentions:

@@ -19,6 +19,14 @@ _BREAK = rf"""
 _next_break = re.compile(_BREAK, re.VERBOSE).search
 _last_break = re.compile(rf"(?s:.*)({_BREAK})", re.VERBOSE).match
 _padding = re.compile(r"[\s•·▪>,\"']*(?:[-*] )?").match
+_OTHER_LINE_BREAK = re.compile("\r(?!\n)|[\v\f\x85\u2028\u2029]")
+
+
+def with_plain_line_breaks(text: str) -> str:
+    """HL7 ends lines with a carriage return alone, and Word with a vertical tab. Offsets stay the same."""
+    if "\r" in text or "\v" in text or "\f" in text or "\x85" in text or "\u2028" in text or "\u2029" in text:
+        return _OTHER_LINE_BREAK.sub("\n", text)
+    return text
 
 
 def start_of(text: str, at: int, floor: int = 0) -> int:

@@ -20,6 +20,7 @@ _TOKEN = re.compile(
 )
 # What wrapping leaves in a sentence: the marks that quote an e-mail, or a hyphen within a tobacco word.
 _WRAPPING = re.compile(r"(?<=\n)>+|-(?<=[a-z]-)\r?\n\s*(?=(?:k?ing|k?e[rds]*|bacco|co|a?r?ettes?|o?tine)\b)")
+_APOSTROPHE = re.compile("[’‘´`]|â€™")  # the last is UTF-8 that an export took for Windows-1252
 
 SHAPES = {
     "CALENDAR": re.compile(r"\d+[/-]\d+[/-]\d+|\d\d?/\d{4}|'\d\d|(19|20)\d\d('?s)?"),
@@ -36,5 +37,7 @@ SHAPES = {
 
 
 def tokens(text: str) -> list[str]:
-    text = text.lower().replace("’", "'")
+    text = text.lower()
+    if not text.isascii() or "`" in text:
+        text = _APOSTROPHE.sub("'", text)
     return _TOKEN.findall(_WRAPPING.sub("", text) if "\n" in text else text)

@@ -14,6 +14,7 @@ from es_smoke.formats.decoding import decode
 from es_smoke.records import MAX_NOTE_CHARACTERS, Label
 
 BLANKS = frozenset({"", "NULL", "null", "Null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "None", "<NA>", "\\N"})
+NULLS = frozenset({"NULL", "null", "NaN", "nan", "<NA>", "#N/A", "\\N"})  # those that nobody would type as a note
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
 _LABELS: dict[str | None, Label] = {label.value: label for label in Label}
 TOO_LONG = f"the note is longer than the limit of {MAX_NOTE_CHARACTERS:,} characters."
@@ -59,8 +60,10 @@ def as_ids(values: Sequence[Any]) -> Sequence[str | None]:
 def as_text(value: object) -> str:
     if isinstance(value, bytes):
         value = decode(value)
+    if value is None or (isinstance(value, str) and value in NULLS):
+        raise InputError("the note has no text.")
     if not isinstance(value, str):
-        raise InputError("the note has no text." if value is None else "the note's text is not a string.")
+        raise InputError("the note's text is not a string.")
     if len(value) > MAX_NOTE_CHARACTERS:
         raise InputError(TOO_LONG)
     return value

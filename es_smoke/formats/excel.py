@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from es_smoke.errors import InputError
 from es_smoke.formats.batch import HEADER_WITHIN_ROWS, PassedOver, Piece, Table, header_position
-from es_smoke.formats.columns import Columns
+from es_smoke.formats.columns import Columns, plain
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 _FULL_CELL = 32_767
@@ -41,10 +41,11 @@ def _sheets(sheets: list[Any], columns: Columns) -> Iterator[Piece]:
         top = list(islice(rows, _BATCH_ROWS)) or [[]]
         at = header_position(top[:HEADER_WITHIN_ROWS], columns)
         found.append((columns.fit(top[at]), sheet.title, top, at, rows))
-    best = max(fit for fit, *_ in found)
+    best, _, best_top, best_at, _ = max(found, key=lambda sheet: sheet[0])
     for fit, title, top, at, rows in found:
-        # A cover sheet may well have a cell that says "Notes".
-        if fit != best and fit < (True, 2):
+        # A cover sheet may well have a cell that says "Notes", and a key to the labels a column of them.
+        is_alike = _text_name(top[at], columns) == _text_name(best_top[best_at], columns)
+        if fit != best and fit < (True, 2 if is_alike else 3):
             yield PassedOver("sheets without the columns")
             continue
         table = Table(top[at], columns, f"sheet {title!r} row" if len(sheets) > 1 else "row")
@@ -52,6 +53,11 @@ def _sheets(sheets: list[Any], columns: Columns) -> Iterator[Piece]:
         while batch := batch or list(islice(rows, _BATCH_ROWS)):
             yield from table.pieces([_fitted(row, len(table.header)) for row in batch], first)
             batch, first = [], first + len(batch)
+
+
+def _text_name(header: list[object], columns: Columns) -> str | None:
+    at = columns.find(header).get("text")
+    return None if at is None else plain(header[at])
 
 
 def _value(cell: Any) -> object:

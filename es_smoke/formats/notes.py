@@ -9,11 +9,11 @@ from typing import Any
 
 from es_smoke.errors import InputError
 from es_smoke.formats.batch import Batch
-from es_smoke.formats.cells import as_id, as_ids, as_label, as_text
+from es_smoke.formats.cells import NULLS, as_id, as_ids, as_label, as_text
 from es_smoke.formats.columns import Columns, ReadOptions, note_columns
 from es_smoke.formats.reading import FileReading, OnError, OnNotice
 from es_smoke.formats.sheet import unguarded
-from es_smoke.formats.sources import Source, find_sources, split_extension
+from es_smoke.formats.sources import Source, find_sources, may_have_header, split_extension
 from es_smoke.formats.text import read_small_file
 from es_smoke.records import MAX_NOTE_CHARACTERS, Label, Note
 
@@ -42,7 +42,7 @@ def _runs_of_notes(
     columns = note_columns(options, labelled)
     plain = not labelled and options.format in (None, "text")
     for source in find_sources(paths):
-        if plain and (text := _small_note(source)) is not None:
+        if plain and (text := _small_note(source)) is not None and not may_have_header(text):
             yield [Note(text, source.name[:-4])]
         else:
             reading = FileReading(source, options, on_error)
@@ -58,16 +58,23 @@ def _small_note(source: Source) -> str | None:
 
 
 def _notes(reading: FileReading, columns: Columns) -> Iterator[list[Note]]:
+    rows, any_text = 0, False
     for batch in reading.batches(columns):
+        rows, any_text = rows + len(batch.rows), any_text or any(cell != "" for cell in batch.column("text"))
         yield _clean_notes(reading, batch) or reading.each_row(
             batch, partial(_note, reading, batch), "text", "id", "patient_id", "date"
         )
+    if rows > 1 and not any_text:
+        raise reading.error("its text column is empty in every row. Export it again, or check --text-column.")
 
 
 def _clean_notes(reading: FileReading, batch: Batch) -> list[Note] | None:
     """All the batch's notes at once, unless some row needs a closer look."""
     texts = batch.column("text")
-    if set(map(type, texts)) != {str} or max(map(len, texts)) > MAX_NOTE_CHARACTERS:
+    if set(map(type, texts)) != {str}:
+        return None
+    lengths = list(map(len, texts))
+    if max(lengths) > MAX_NOTE_CHARACTERS or (min(lengths) < 5 and not NULLS.isdisjoint(texts)):
         return None
     try:
         ids, patients = as_ids(batch.column("id")), as_ids(batch.column("patient_id"))

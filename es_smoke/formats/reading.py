@@ -27,6 +27,7 @@ class FileReading:
         self.dates = DateColumn(options.date_order)
         self.passed_over: Counter[str] = Counter()
         self._is_empty = True
+        self._lacks_dates = False
         self._format = options.format
         self._on_error = on_error
 
@@ -69,6 +70,8 @@ class FileReading:
     def tell(self, on_notice: OnNotice) -> None:
         for what, count in self.passed_over.items():
             on_notice(f"{self.source.path}: passed over {what}: {count:,}.")
+        if self._lacks_dates:
+            on_notice(f"{self.source.path}: it has patient ids but no date column. Name one with --date-column.")
         if self._is_empty and not self.passed_over:
             on_notice(f"{self.source.path}: it is empty.")
 
@@ -90,4 +93,5 @@ class FileReading:
                     self.passed_over[what] += 1
                 case Batch(rows) if rows:
                     self._is_empty = False
+                    self._lacks_dates = "patient_id" in piece.cells and "date" not in piece.cells
                     yield piece

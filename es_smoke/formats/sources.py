@@ -49,6 +49,7 @@ _SIGNATURES = {
     "xlsx": rb"(?s)PK\x03\x04.*xl/",
 }
 _CLUTTER = frozenset({"thumbs.db", "desktop.ini", "__macosx", "_success", "_metadata", "_common_metadata", "icon\r"})
+_HEADER_LINE = re.compile(r'(?:"?\w++(?: \w++){0,2}"? ?[,;|\t] ?)++"?\w++(?: \w++){0,2}"?[\r\n]')
 _HEAD_BYTES = 1 << 16
 
 
@@ -107,6 +108,11 @@ def split_extension(name: str) -> tuple[str, str]:
     return split_extension(stem) if extension.lower() == ".gz" else (stem, extension.lower())
 
 
+def may_have_header(text: str) -> bool:
+    """A quick test, since the full one would cost more than a note in a folder takes to read."""
+    return bool(_HEADER_LINE.match(text))
+
+
 def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[Source]:
     real = os.path.realpath(folder)
     if real in above:  # a link back up the tree
@@ -147,12 +153,14 @@ def _format(source: Source, head: bytes, columns: Columns) -> str:
         raise InputError("this kind of workbook cannot be read. Save it as .xlsx or CSV.")
     if source.in_folder and not by_extension:
         raise InputError("its extension is of no format that can be read. Save it as .txt, or move it away.")
-    if by_extension and (source.in_folder or by_extension != "text"):
+    if by_extension and by_extension != "text":
         return by_extension
     head = next(utf8_blocks(io.BytesIO(head)), b"")
     for name, signature in _SIGNATURES.items():
-        if re.match(signature, head):
+        if not source.in_folder and re.match(signature, head):
             return name
+    if source.in_folder and not may_have_header(head.decode(errors="replace")):
+        return "text"
     return "csv" if delimited.is_table(head, columns) else "text"
 
 

@@ -36,16 +36,19 @@ def summarise(
 ) -> Iterator[Patient]:
     """One row a patient, in order of id, whatever the order of the results."""
     histories: defaultdict[str, set[Entry]] = defaultdict(set)  # a set, so that a result given twice counts once
-    nameless = 0
+    nameless, any_dated = 0, False
     for result in results:
         if not result.patient_id:
             nameless += 1
             continue
+        any_dated = any_dated or result.date is not None
         history = histories[result.patient_id]
         if result.label is not Label.UNKNOWN and not (as_of and result.date and result.date > as_of):
             history.add(Entry.of(result))
+    if as_of and histories and not any_dated:
+        raise InputError("No result has a date, so --as-of can use none. Classify again with --date-column.")
     if nameless:
-        error = InputError(f"Results with no patient id: {nameless:,}. Classify again, naming the patient column.")
+        error = InputError(f"Results with no patient id: {nameless:,}. Classify again with --patient-column.")
         if on_error is None:
             raise error
         on_error(error)

@@ -42,7 +42,8 @@ class Status(Struct):
 
 
 def decide(entries: list[Entry]) -> Status:
-    history = _in_time(entries)
+    # Others' smoke, or the lack of it, says nothing against a note of the patient's own smoking.
+    history = _in_time([entry for entry in entries if entry.detail != "second-hand"] or entries)
     entry = _leader(history)
     status = Status(entry.label, entry, history, [])
     if entry.label is _NON:

@@ -36,8 +36,8 @@ def server_home(kind):
     if kind.startswith("opensearch"):
         home = _conda(f"opensearch={VERSIONS[kind]}", "openjdk=21") / "libexec/opensearch"
     else:
-        home = _once(kind, lambda folder: _unpack_elasticsearch(VERSIONS[kind], folder))
-        home /= f"elasticsearch-{VERSIONS[kind]}"
+        release = f"elasticsearch-{VERSIONS[kind]}"
+        home = _once(release, lambda folder: _unpack_elasticsearch(VERSIONS[kind], folder)) / release
     for name in ("plugins", "logs"):
         (home / name).mkdir(exist_ok=True)
     return home

@@ -155,11 +155,14 @@ class DockerServer(Server):
 
 
 def new_server(kind, port=None, java_options=""):
+    return (DockerServer if _docker_runs() else LocalServer)(kind, port, java_options)
+
+
+def _docker_runs():
     try:
-        docker.from_env(timeout=5).ping()
+        return docker.from_env(timeout=5).ping()
     except docker.errors.DockerException:
-        return LocalServer(kind, port, java_options)
-    return DockerServer(kind, port, java_options)
+        return False
 
 
 @contextmanager

@@ -109,6 +109,13 @@ def test_slices_share_a_job(server, annotate, notes, results, expected, numbers)
     assert sample.labels(server, results) == expected
 
 
+def test_results_of_deleted_notes_are_counted(server, annotate):
+    notes = sample.put(server, sample.unique("notes"), {"1": {"text": QUIT}, "2": {"text": "Well."}})
+    annotate(notes)
+    server.call("DELETE", f"/{notes}/_doc/1?refresh=true")
+    assert annotate(notes) == Counts(read=1, skipped=1, of_deleted_notes=1)
+
+
 def test_a_pattern_may_match_repeated_ids_and_the_results_index(server, annotate):
     stem = sample.unique("notes")
     sample.put(server, f"{stem}-a", {"1": {"text": QUIT}})

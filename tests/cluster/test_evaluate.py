@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from es_smoke import Note, review
-from es_smoke.engines.local_store import LocalStore
 from es_smoke.evaluation import cross_validate
+from es_smoke.stores.local import LocalStore
 from tests.cluster import sample
 from tests.cluster.proxy import refuse
 

@@ -130,3 +130,13 @@ def test_a_restart_during_a_run_leaves_no_gap(cli, server, proxy, annotate, note
     assert proxy.injected == 1
     assert json.loads(done.stdout)["classified"] == 600
     assert sample.labels(server, results) == expected
+
+
+def test_a_signal_ends_a_run_that_is_retrying(proxy, annotate, monkeypatch):
+    monkeypatch.setenv("ES_SMOKE_RETRIES", "100")
+    proxy.inject("_msearch", faults.refuse(503), on=None)
+    run = sample.start_python("-m", "es_smoke", "classify", "--text", "Quit smoking.")
+    sample.wait_for(lambda: proxy.sent("_msearch"))
+    run.terminate()
+    run.communicate(timeout=60)  # the retries alone would take half an hour
+    assert run.returncode == 143

@@ -77,6 +77,7 @@ def test_the_time_since_quitting(classifier, text, date, label, years):
         ("Quit smoking last week.", "quit"),
         ("Never smoked.", "never"),
         ("Does not smoke.", None),
+        ("Breathes second-hand smoke.", "second-hand"),
     ],
 )
 def test_the_detail_claims_no_more_than_the_note(classifier, text, detail):

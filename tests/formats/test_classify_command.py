@@ -3,6 +3,8 @@ import io
 import json
 from pathlib import Path
 
+import openpyxl
+
 from es_smoke.cli import table
 from es_smoke.formats.output import Rows
 from es_smoke.records import Evidence, Label, Result
@@ -52,3 +54,38 @@ def test_the_table_shows_filled_columns_and_no_control_characters():
         "id  date        label   pack_years  evidence",
         "n1  2024-03-05  SMOKER  30          Smokes \ufffd[2Jdaily",
     ]
+
+
+def test_a_null_in_place_of_the_text_is_an_error(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("id,text\n1,Smoker\n2,NULL\n")
+    done = cli("classify", "a.csv", status=1)
+    assert "a.csv, row 3: the note has no text" in done.stderr
+    assert len(done.stdout.splitlines()) == 1
+
+
+def test_a_text_column_that_is_empty_throughout_is_an_error(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("id,text\n1,\n2,\n")
+    assert "empty in every row" in cli("classify", "a.csv", status=1).stderr
+
+
+def test_patient_ids_without_dates_are_pointed_out(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("mrn,keyed_on,text\n1,2024-01-31,Smoker\n")
+    assert "--date-column" in cli("classify", "a.csv").stderr
+
+
+def test_a_table_saved_as_txt_is_a_table_in_a_folder_too(cli, tmp_path):
+    (tmp_path / "f").mkdir()
+    (tmp_path / "f/export.txt").write_text("note_id\tnote_text\n1\tSmoker\n2\tNever smoked\n")
+    assert cli("classify", "f").stdout == cli("classify", "f/export.txt").stdout
+    assert len(cli("classify", "f").stdout.splitlines()) == 2
+
+
+def test_a_workbooks_key_to_the_labels_is_not_learned(cli):
+    workbook = openpyxl.Workbook()
+    for row in (["id", "text", "label"], [1, "Smokes daily.", "current smoker"]):
+        workbook.active.append(row)
+    key = workbook.create_sheet("Key")
+    for row in (["Label", "Note"], ["past smoker", "quit smoking"]):
+        key.append(row)
+    workbook.save("a.xlsx")
+    assert json.loads(cli("evaluate", "a.xlsx").stdout)["notes"] == 1

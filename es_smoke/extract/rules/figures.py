@@ -8,7 +8,7 @@ RULES = [
         "Smoker? Y",
         left="(?<!PACK) [SEPARATOR BOX] BREAK*",
         match="YEAR",
-        right="END | [BREAK COMMA BOX DASH OPEN]",
+        right="END | [PAUSE BOX DASH OPEN OTHER_HABIT] | WORD+ COLON",
         becomes="YES",
     ),
     # Dates

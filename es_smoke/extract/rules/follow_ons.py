@@ -32,6 +32,7 @@ SEQUELS = {
         [QUIT QUITTING STOP NO_LONGER RELAPSE CUT_DOWN] (?![HIS A HEAVY]* WORD)""",
     "She remains abstinent": "[SUBJECT AUXILIARY STILL]* ABSTINENT (?!WORD)",
     "He used to": "[^RELATIVE]{0,5} (USED_TO END | STILL DOES | NEVER [HAS DID] END)",
+    "He does too": "SUBJECT DOES NOT? END",
     "None since May": "[^RELATIVE]{0,5} [NONE NOT] (WORD BUT)? (SINCE | [FOR IN] NUMBER UNIT)",
     "About 10 a day": "[^RELATIVE NEGATION]{0,6} NUMBER ([PPD PACK] | [PER A SLASH] DAY (?!WORD))",
     "Began at age 15": "[^RELATIVE NEGATION]{0,6} STARTED IN? AGE",
