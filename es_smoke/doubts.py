@@ -44,7 +44,7 @@ def _about_terms(terms: str) -> str | None:
     if len(findings) == 1 and findings <= _VAGUE:
         return "the mention is vague"
     if findings == {"other_person"}:
-        return "the smoking was taken to be somebody else's"
+        return "the habit was taken to be somebody else's"
     if (findings & _SMOKING and findings & _ENDED) or (findings & DENIALS and findings - DENIALS):
-        return "it speaks both of smoking and of not smoking"
+        return "it both affirms and denies the habit"
     return None

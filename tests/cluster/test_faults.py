@@ -75,10 +75,11 @@ def test_a_lasting_fault_fails_the_run(
 def test_pauses_grow_and_are_jittered(proxy, new_store, monkeypatch):
     pauses = []
     monkeypatch.setattr(connection, "FIRST_PAUSE", 1)
-    monkeypatch.setattr(time, "sleep", pauses.append)
+    store = new_store(retries=4)
+    monkeypatch.setattr(store.cluster._closed, "wait", pauses.append)
     proxy.inject("", faults.refuse(429), on=None)
     with pytest.raises(EsSmokeError, match="busy"):
-        new_store(retries=4).open()
+        store.open()
     assert all(longest / 2 <= pause < longest for pause, longest in zip(pauses, (1, 2, 4, 8), strict=True))
 
 
