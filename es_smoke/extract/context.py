@@ -35,12 +35,11 @@ def _relative(text: str, start: int, tags: str) -> Context | None:
     if tags[:1] not in _ANTECEDENTS:
         return None
     kin, starts_with_kin = _ANTECEDENTS[tags[0]]
-    previous = segments.start_of(text, max(text.rfind(".", max(start - 4, 0), start), 0))
-    return (
-        (previous, kin)
-        if previous < start and starts_with_kin(text, previous) and start - previous < segments.REACH
-        else None
+    floor, end = max(start - segments.REACH, 0), max(start - 3, 0)
+    previous = segments.skip_padding(
+        text, max(text.rfind(".", floor, end), text.rfind("\n", floor, end), floor - 1) + 1
     )
+    return (previous, kin) if previous < start and starts_with_kin(text, previous) else None
 
 
 def _heading(text: str, start: int, tags: str) -> Context | None:

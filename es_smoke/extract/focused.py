@@ -10,7 +10,7 @@ from es_smoke.extract.reading import Reading, read
 from es_smoke.extract.rules import GRAMMAR, follow_ons
 from es_smoke.extract.statement import Statement
 
-LONGEST_FOLLOW_ON = 140  # characters
+LONGEST_FOLLOW_ON = 120  # characters
 MOST_CUES = 100  # a statement this long takes on no more
 
 _BREAK = TAGS["BREAK"]

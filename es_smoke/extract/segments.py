@@ -9,15 +9,18 @@ REACH = 400  # characters either side of a mention; bounds the work on text with
 
 _NOT_ABBREVIATED = "".join(rf"(?<!\b{re.escape(word)}\.)" for word in ABBREVIATIONS)
 _BREAK = rf"""
-    [.!\n•·▪ ] (?:                                 # one set first, so that the engine skips ahead quickly
-        (?<=[\n•·▪])                               # a line break or a bullet
-      | (?<=[^:\s][ ]) [ ]{{2,}} (?![ _\[(☐☒☑○●])  # the gap where a form was flattened, unless a check box follows
-      | (?<=[.!]) (?<!\.\.)                        # a full stop, before a space or the start of a sentence
+    [.!\n•·▪] (?:                  # one set first, so that the engine skips ahead quickly
+        (?<=[\n•·▪])               # a line break or a bullet
+      | (?<=[.!]) (?<!\.\.)        # a full stop, before a space or the start of a sentence
         (?= ["')]?[\s<] | ,[A-Z\d] | (?<=[a-z]{{3}}.)[A-Z][a-z] | \Z ) (?i:{_NOT_ABBREVIATED})
     )
 """
+# The gap where a form was flattened into one line, unless a check box follows.
+_GAP = r"   (?<=[^:\s]   ) *+(?![_\[(☐☒☑○●])"
 _next_break = re.compile(_BREAK, re.VERBOSE).search
 _last_break = re.compile(rf"(?s:.*)({_BREAK})", re.VERBOSE).match
+_next_gap = re.compile(_GAP).search
+_last_gap = re.compile(rf"(?s:.*){_GAP}").match
 _padding = re.compile(r"[\s•·▪>,\"']*(?:[-*] )?").match
 _OTHER_LINE_BREAK = re.compile("\r(?!\n)|[\v\f\x85\u2028\u2029]")
 
@@ -29,28 +32,27 @@ def with_plain_line_breaks(text: str) -> str:
     return text
 
 
-def start_of(text: str, at: int, floor: int = 0) -> int:
+def start_of(text: str, at: int, floor: int) -> int:
     """Where the segment that holds `at` begins, but no earlier than `floor`."""
-    floor = max(floor, at - REACH)
-    while found := _last_break(text, floor, at):
-        at = found.start(1)
-        if text[at] != "\n" or not is_wrapped(text, at):
-            return skip_padding(text, found.end())
-    return skip_padding(text, floor)
+    start, before = max(floor, at - REACH), at
+    while found := _last_break(text, start, before):
+        before = found.start(1)
+        if text[before] != "\n" or not is_wrapped(text, before):
+            start = found.end()
+            break
+    return skip_padding(text, gap.end() if (gap := _last_gap(text, start, at)) else start)
 
 
 def end_of(text: str, at: int) -> int:
     """Where the segment that holds `at` ends, with its full stop."""
-    ceiling = at + REACH
-    while found := _next_break(text, at, ceiling):
-        at = found.start()
-        mark = text[at]
-        if mark in ".!":
-            return at + 1
-        if mark != "\n" or not is_wrapped(text, at):
-            return at
-        at += 1
-    return min(ceiling, len(text))
+    after, end = at, min(at + REACH, len(text))
+    while found := _next_break(text, after, end):
+        after = found.end()
+        mark = found[0]
+        if mark != "\n" or not is_wrapped(text, after - 1):
+            end = after if mark in ".!" else after - 1
+            break
+    return gap.start() if (gap := _next_gap(text, at, end)) else end
 
 
 def skip_padding(text: str, at: int) -> int:

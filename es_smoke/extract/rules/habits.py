@@ -31,7 +31,7 @@ RULES = [
     Rule("Tobacco user", match="PRODUCT+ [SMOKER USER] | SMOKING [USER PATIENT]", becomes="SMOKER"),
     Rule(
         "Cigarette smoking habit",
-        match="PRODUCT+ SMOKING PRODUCT* USE? | SMOKING (OF? PRODUCT)* USE?",
+        match="PRODUCT+ SMOKING PRODUCT* USE? | SMOKING ((OF? PRODUCT)+ USE? | USE)",
         becomes="SMOKING",
     ),
     Rule("Uses tobacco", match="[SMOKES USES] A? PRODUCT+", becomes="SMOKES"),
