@@ -65,7 +65,7 @@ class Classifier:
 
     def classify_one(self, note: str | Note) -> Result:
         (batch,) = scanned_batches([note], self._extractor.mentions)
-        statements = [self._extractor.statements_at(*found) for found in batch.mentioning.values()]
+        statements = self._extractor.statements_in_each(batch.mentioning.values())
         return self._results(batch, self._vote(statements.copy))[0]
 
     def explain(self, note: str | Note) -> Explanation:

@@ -54,11 +54,9 @@ def weight(statement: Statement, label: Label) -> Weight:
     usual = _weight(label, statement.terms)
     if statement.authority > 0 and usual >= Weight.DOES_NOT_SAY_WHEN:
         return Weight.CORRECTS_THE_RECORD
-    return (
-        min(usual, Weight.QUOTES_AN_EARLIER_RECORD)
-        if statement.authority < 0 and label is not Label.PAST_SMOKER
-        else usual
-    )
+    if statement.authority < 0 and label is not Label.PAST_SMOKER:
+        return min(usual, Weight.QUOTES_AN_EARLIER_RECORD)
+    return usual
 
 
 def merge(statements: Sequence[Statement], votes: Mapping[str, Vote]) -> tuple[Statement, Label]:

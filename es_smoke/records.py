@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 MAX_NOTE_CHARACTERS = 20_000_000
+DAYS_A_YEAR = 365.25
 
 Detail = Literal["daily", "occasional", "quit", "never", "second-hand"]
 

@@ -9,6 +9,14 @@ from es_smoke.records import Evidence, Label, Result
 from es_smoke.vote import Vote
 
 _NO_AMOUNTS = (Label.UNKNOWN, Label.NON_SMOKER)
+# A detail is dropped where the vote went against it, as it may once a site has taught its own reading.
+_DETAILS: dict[str | None, tuple[Label, ...]] = {
+    "never": (Label.NON_SMOKER,),
+    "second-hand": (Label.NON_SMOKER,),
+    "quit": (Label.PAST_SMOKER, Label.CURRENT_SMOKER),
+    "daily": (Label.CURRENT_SMOKER,),
+    "occasional": (Label.CURRENT_SMOKER,),
+}
 
 
 def fill_in(result: Result, text: str, statements: list[Statement], votes: Mapping[str, Vote]) -> None:
@@ -27,13 +35,3 @@ def fill_in(result: Result, text: str, statements: list[Statement], votes: Mappi
             result.pack_years = statement.pack_years
         if result.years_since_quit is None and voted is label and result.detail == "quit":
             result.years_since_quit = statement.years_since_quit
-
-
-# A detail is dropped where the vote went against it, as it may once a site has taught its own reading.
-_DETAILS: dict[str | None, tuple[Label, ...]] = {
-    "never": (Label.NON_SMOKER,),
-    "second-hand": (Label.NON_SMOKER,),
-    "quit": (Label.PAST_SMOKER, Label.CURRENT_SMOKER),
-    "daily": (Label.CURRENT_SMOKER,),
-    "occasional": (Label.CURRENT_SMOKER,),
-}

@@ -8,6 +8,7 @@ from msgspec import Struct
 from es_smoke.records import Label
 
 FORMAT = 1
+KEPT_VERSIONS = 3  # the live one, and those that a rollback can reach
 K1 = 1.5
 B = 0.75
 

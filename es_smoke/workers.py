@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 
@@ -32,11 +32,11 @@ def default_workers() -> int:
 def extraction(extractor: Extractor, workers: int) -> Iterator[Callable[[list[Mentioning]], Pending]]:
     """A function that starts on a batch of notes, and returns one that waits for their statements."""
     if workers == 1:
-        yield lambda notes: [extractor.statements_at(*note) for note in notes].copy
+        yield lambda notes: extractor.statements_in_each(notes).copy
         return
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(extractor,))
     try:
-        yield lambda notes: partial(lambda future: _decode(future.result()), pool.submit(_extract, notes))
+        yield lambda notes: partial(_collect, pool.submit(_extract, notes))
     except BrokenExecutor:
         raise EsSmokeError(
             "A worker process died, so the run is incomplete. Run it again, or with fewer workers."
@@ -60,4 +60,8 @@ def _exit_with_parent() -> None:
 
 
 def _extract(notes: list[Mentioning]) -> bytes:
-    return msgspec.msgpack.encode([_extractor.statements_at(*note) for note in notes])
+    return msgspec.msgpack.encode(_extractor.statements_in_each(notes))
+
+
+def _collect(extracted: Future[bytes]) -> list[list[Statement]]:
+    return _decode(extracted.result())

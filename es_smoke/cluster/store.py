@@ -16,9 +16,7 @@ from es_smoke.engines.interface import Engine
 from es_smoke.errors import EngineError
 from es_smoke.extract import fingerprint
 from es_smoke.settings import Settings
-from es_smoke.version import Manifest, Version
-
-KEPT_VERSIONS = 3
+from es_smoke.version import KEPT_VERSIONS, Manifest, Version
 
 
 class NoIndexError(EngineError):

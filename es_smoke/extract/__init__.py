@@ -2,7 +2,7 @@
 
 import datetime
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -57,6 +57,9 @@ class Extractor:
     def statements(self, text: str, date: datetime.date | None) -> list[Statement]:
         mentions = self.mentions(text)
         return self.statements_at(text, mentions, date) if mentions else []
+
+    def statements_in_each(self, notes: Iterable[Mentioning]) -> list[list[Statement]]:
+        return [self.statements_at(*note) for note in notes]
 
     def statements_at(self, text: str, mentions: list[int], date: datetime.date | None) -> list[Statement]:
         found = self._statements(text, mentions, date)

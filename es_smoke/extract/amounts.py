@@ -7,6 +7,7 @@ from es_smoke.extract import quantities
 from es_smoke.extract.lexicon import MONTHS, PHRASES
 from es_smoke.extract.quantities import Elapsed
 from es_smoke.extract.reading import Quantity
+from es_smoke.records import DAYS_A_YEAR
 
 MOST_PACK_YEARS = 300  # more than this is packs a year, or a slip of the pen
 
@@ -46,7 +47,7 @@ def time_since_quitting(cues: Sequence[Quantity], words: list[str], today: datet
         elif not quantities.is_date(said):
             return quantities.length(said)
         elif today and (day := quantities.calendar_day(said, today)):
-            from_date = from_date or Elapsed((today - day).days / quantities.YEAR, exact=not said[0].endswith("s"))
+            from_date = from_date or Elapsed((today - day).days / DAYS_A_YEAR, exact=not said[0].endswith("s"))
         elif len(said) == 1 and said[0] in MONTHS:
             from_date = from_date or Elapsed(0, exact=False)  # a month with no year is one of the last twelve
     return from_date

@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 from es_smoke.extract.lexicon import DAYS, MONTHS, NUMBERS, PHRASES
 from es_smoke.extract.tokens import SHAPES
+from es_smoke.records import DAYS_A_YEAR
 
 Words = tuple[str, ...]
 
-YEAR = 365.25
 CIGARETTES_A_PACK = 20
-UK_DAYS = {"7": 1, "52": 7, "12": YEAR / 12}  # 3/7 is three days, 3/52 three weeks and 3/12 three months
+UK_DAYS = {"7": 1, "52": 7, "12": DAYS_A_YEAR / 12}  # 3/7 is three days, 3/52 three weeks and 3/12 three months
 
 _NUMERAL = re.compile(r"(\d*\.?\d+)(?: ?/ ?([2-4]))?")
 _RANGE_WORDS = {"to", "-", "–", "or"}
+_VAGUE_COUNTS = set(PHRASES["FEW"])
 _PACKS = {*PHRASES["PACK"], *PHRASES["PPD"]}
 _NOT_CIGARETTES = {*PHRASES["WEIGHT"], *PHRASES["CIGAR"]} - {"sticks"}
 
@@ -57,7 +58,7 @@ def number(words: Words) -> float | None:
 
 @lru_cache(maxsize=4096)
 def packs_a_day(words: Words) -> float | None:
-    if not _NOT_CIGARETTES.isdisjoint(words) or not set(PHRASES["FEW"]).isdisjoint(words):
+    if not _NOT_CIGARETTES.isdisjoint(words) or not _VAGUE_COUNTS.isdisjoint(words):
         return None
     per = next((at for at, word in enumerate(words) if word in PHRASES["PER"] and ":" not in words), len(words))
     count = number(words[:per])
@@ -72,13 +73,13 @@ def length(words: Words) -> Elapsed:
     """How long "six months", "3/52" or "many years" is."""
     count, _, unit = words[0].partition("/")
     if unit in UK_DAYS:
-        return Elapsed(int(count) * UK_DAYS[unit] / YEAR, exact=True)
+        return Elapsed(int(count) * UK_DAYS[unit] / DAYS_A_YEAR, exact=True)
     if sum(word in DAYS for word in words) > 1 and "and" in words:
         both = length(words[: words.index("and")]), length(words[words.index("and") + 1 :])
         return Elapsed(both[0].years + both[1].years, both[0].exact)
     days = next((DAYS[word] for word in words if word in DAYS), 0)
-    amount = number(words) if set(PHRASES["FEW"]).isdisjoint(words) else None
-    years = (amount or (0 if amount == 0 else 2)) * days / YEAR
+    amount = number(words) if _VAGUE_COUNTS.isdisjoint(words) else None
+    years = (amount or (0 if amount == 0 else 2)) * days / DAYS_A_YEAR
     if words[0] in PHRASES["LESS_THAN"]:
         return Elapsed(years * 0.99, exact=False)
     return Elapsed(years, exact=amount is not None and days > 0)

@@ -5,10 +5,9 @@ from collections import Counter
 
 from msgspec import Struct
 
-from es_smoke.records import Detail, Label, Result
+from es_smoke.records import DAYS_A_YEAR, Detail, Label, Result
 
 MANY = 3  # notes, against which one may be a stray
-DAYS_A_YEAR = 365.25
 
 _CURRENT, _PAST, _SMOKER, _NON = Label.CURRENT_SMOKER, Label.PAST_SMOKER, Label.SMOKER, Label.NON_SMOKER
 _PRECEDENCE = {_CURRENT: 3, _PAST: 2, _NON: 1, _SMOKER: 0}  # within a day

@@ -12,9 +12,7 @@ from es_smoke.engines.interface import Engine
 from es_smoke.errors import EngineError
 from es_smoke.extract import fingerprint
 from es_smoke.files import private_file
-from es_smoke.version import FORMAT, Version
-
-KEPT_VERSIONS = 3
+from es_smoke.version import FORMAT, KEPT_VERSIONS, Version
 
 
 class LocalStore:
