@@ -1,6 +1,6 @@
 """Smoking status from clinical notes, by a BM25 vote."""
 
-from es_smoke.classifier import Classifier
+from es_smoke.classify.classifier import Classifier
 from es_smoke.errors import EsSmokeError
 from es_smoke.records import Evidence, Label, Note, Result
 from es_smoke.settings import Settings

@@ -9,6 +9,8 @@ from msgspec import Struct
 MAX_NOTE_CHARACTERS = 20_000_000
 DAYS_A_YEAR = 365.25
 
+MethodName = Literal["focused", "paper"]
+DateOrder = Literal["day-first", "month-first"]
 Detail = Literal["daily", "occasional", "quit", "never", "second-hand"]
 
 

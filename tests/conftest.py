@@ -1,12 +1,17 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from es_smoke import Classifier, training
-from es_smoke.engines.builtin import BuiltinEngine
+from es_smoke.search.builtin import BuiltinEngine
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+pytest_plugins = ["tests.servers.fixtures"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -32,6 +37,24 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture
+def save():
+    def save(name, content):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.fixture
+def trained(cli):
+    """The command, with a small index of the example notes."""
+    cli("index", "--method", "paper", "--no-starter", EXAMPLES / "train")
+    return cli
 
 
 @pytest.fixture(scope="session")

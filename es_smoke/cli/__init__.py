@@ -8,15 +8,15 @@ import traceback
 
 import typer
 
-from es_smoke.cli.annotate import annotate
-from es_smoke.cli.classify import classify
-from es_smoke.cli.evaluate import evaluate
-from es_smoke.cli.explain import explain
-from es_smoke.cli.index import index
-from es_smoke.cli.patients import patients
-from es_smoke.cli.review import review
-from es_smoke.cli.rollback import rollback
-from es_smoke.cli.status import status
+from es_smoke.cli.commands.annotate import annotate
+from es_smoke.cli.commands.classify import classify
+from es_smoke.cli.commands.evaluate import evaluate
+from es_smoke.cli.commands.explain import explain
+from es_smoke.cli.commands.index import index
+from es_smoke.cli.commands.patients import patients
+from es_smoke.cli.commands.review import review
+from es_smoke.cli.commands.rollback import rollback
+from es_smoke.cli.commands.status import status
 from es_smoke.cli.terminal import say
 from es_smoke.errors import EsSmokeError, UsageError
 

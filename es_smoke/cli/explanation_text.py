@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 
 import typer
 
+from es_smoke.classify.explanation import ExplainedStatement, Explanation
 from es_smoke.cli.layout import bold
 from es_smoke.cli.terminal import printable
-from es_smoke.explanation import ExplainedStatement, Explanation
 from es_smoke.extract.terms import SAME_SENTENCE, SAME_WORDING, findings_in
 from es_smoke.records import Evidence, Result
 

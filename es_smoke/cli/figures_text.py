@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from es_smoke.cli.layout import aligned, bold
-from es_smoke.evaluation import wording
-from es_smoke.evaluation.figures import Figures, Scores
+from es_smoke.jobs.evaluate import wording
+from es_smoke.jobs.evaluate.figures import Figures, Scores
 from es_smoke.records import Label
 
 _WIDTH = 80

@@ -4,11 +4,10 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from es_smoke.cli.shared import option_group
+from es_smoke.cli.shared_options import option_group
 from es_smoke.formats import ReadOptions
-from es_smoke.formats.dates import DateOrder
 from es_smoke.formats.decoding import decode
-from es_smoke.records import Note
+from es_smoke.records import DateOrder, Note
 
 PANEL = "Input files"
 

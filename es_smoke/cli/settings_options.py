@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from es_smoke.cli.shared import option_group
+from es_smoke.cli.shared_options import option_group
 from es_smoke.settings import Settings
 
 

@@ -4,7 +4,9 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from es_smoke.engines.interface import Engine
+from es_smoke.classify.model import model_of
+from es_smoke.search.interface import Engine
+from es_smoke.search.vote import DEFAULT_K
 
 T = TypeVar("T")
 
@@ -18,8 +20,9 @@ def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-def announce(engine: Engine) -> None:
-    say(f"Using {engine.description} ({engine.manifest.method} method, model {engine.manifest.model}).")
+def announce(engine: Engine, k: int | None = None) -> None:
+    model = model_of(engine.manifest, k or DEFAULT_K)
+    say(f"Using {engine.description} ({engine.manifest.method} method, model {model}).")
 
 
 def with_progress(items: Iterable[T], description: str) -> Iterable[T]:

@@ -4,18 +4,18 @@ import datetime
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from es_smoke.extract.scan import Scanner
 from es_smoke.extract.statement import Statement
 from es_smoke.extract.terms import SiteWording
-from es_smoke.version import MethodName
+from es_smoke.records import MethodName
 
 Mentioning = tuple[str, list[int], datetime.date | None]  # a note's text, the offsets of its mentions, and its date
 
 
 class Method(NamedTuple):
+    definition: object  # all that decides its terms
     scan_patterns: Sequence[str]
     statements: Callable[[str, list[int], datetime.date | None], list[Statement]]
     document: Callable[[str], str] = str  # a statement's terms → the terms to index
@@ -28,18 +28,16 @@ def method_named(name: MethodName) -> Method:
     if name == "paper":
         from es_smoke.extract import paper
 
-        return Method(paper.SCAN_PATTERNS, paper.statements)
+        return Method(paper.DEFINITION, paper.SCAN_PATTERNS, paper.statements)
     from es_smoke.extract import focused, lexicon, terms
 
-    return Method(lexicon.SCAN_PATTERNS, focused.statements, terms.document, terms.query)
+    return Method(focused.DEFINITION, lexicon.SCAN_PATTERNS, focused.statements, terms.document, terms.query)
 
 
 @cache
 def fingerprint(method: MethodName) -> str:
-    """Identifies the code and vocabulary that make this method's terms."""
-    folder = Path(__file__).parent
-    sources = [folder / "paper.py"] if method == "paper" else [*folder.rglob("*.py"), folder / "lexicon.toml"]
-    return hashlib.sha256("".join(sorted(path.read_text("utf-8") for path in sources)).encode()).hexdigest()[:12]
+    """Identifies how this method makes terms: its words, its rules and its code's revision, but no comment."""
+    return hashlib.sha256(repr(method_named(method).definition).encode()).hexdigest()[:12]
 
 
 class Extractor:

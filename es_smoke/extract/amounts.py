@@ -3,10 +3,10 @@
 import datetime
 from collections.abc import Sequence
 
-from es_smoke.extract import quantities
+from es_smoke.extract import values
 from es_smoke.extract.lexicon import MONTHS, PHRASES
-from es_smoke.extract.quantities import Elapsed
 from es_smoke.extract.reading import Quantity
+from es_smoke.extract.values import Elapsed
 from es_smoke.records import DAYS_A_YEAR
 
 MOST_PACK_YEARS = 300  # more than this is packs a year, or a slip of the pen
@@ -21,15 +21,15 @@ def pack_years(cues: Sequence[Quantity], words: list[str]) -> float | None:
     for name, start, end in cues:
         said = tuple(words[start:end])
         if name == "pack_years":
-            stated = quantities.number(said)
+            stated = values.number(said)
             return stated if stated and stated <= MOST_PACK_YEARS else None
-        if name == "rate" and (rate := quantities.packs_a_day(said)) != 0:
+        if name == "rate" and (rate := values.packs_a_day(said)) != 0:
             rates.append(rate)
         elif name in ("duration", "years_smoked"):
-            length = quantities.length(said)
+            length = values.length(said)
             times.append(length.years if length.exact else None)
         elif name == "period":
-            times.append(quantities.period(said))
+            times.append(values.period(said))
     if not times or len(rates) < len(times) or None in rates[: len(times)] or None in times:
         return None
     return round(sum(rate * time for rate, time in zip(rates, times, strict=False) if rate and time), 2) or None
@@ -44,9 +44,9 @@ def time_since_quitting(cues: Sequence[Quantity], words: list[str], today: datet
         said = tuple(words[start:end])
         if said[0] in _RECENT:
             from_date = from_date or Elapsed(0, exact=False)
-        elif not quantities.is_date(said):
-            return quantities.length(said)
-        elif today and (day := quantities.calendar_day(said, today)):
+        elif not values.is_date(said):
+            return values.length(said)
+        elif today and (day := values.calendar_day(said, today)):
             from_date = from_date or Elapsed((today - day).days / DAYS_A_YEAR, exact=not said[0].endswith("s"))
         elif len(said) == 1 and said[0] in MONTHS:
             from_date = from_date or Elapsed(0, exact=False)  # a month with no year is one of the last twelve

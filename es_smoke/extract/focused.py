@@ -2,13 +2,17 @@
 
 import datetime
 
-from es_smoke.extract import amounts, segments
+from es_smoke.extract import amounts, lexicon, segments
 from es_smoke.extract.context import governing_context
 from es_smoke.extract.cues import Cues, cues
 from es_smoke.extract.lexicon import TAGS
 from es_smoke.extract.reading import Reading, read
 from es_smoke.extract.rules import GRAMMAR, follow_ons
 from es_smoke.extract.statement import Statement
+
+# Raise this when code in this package can give a sentence other terms. Every index is then rebuilt.
+TERMS_REVISION = 1
+DEFINITION = (TERMS_REVISION, lexicon.DEFINITION, GRAMMAR.patterns, GRAMMAR.findings, follow_ons.DEFINITION)
 
 LONGEST_FOLLOW_ON = 120  # characters
 MOST_CUES = 100  # a statement this long takes on no more

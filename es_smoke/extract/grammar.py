@@ -83,10 +83,11 @@ class Grammar:
             self._add_finding(rule)
         self.names = {tag: name for name, tag in self.tags.items()}
         self._members = cache(self._escaped_members)
-        patterns = list(map(self.pattern, self.rules))
-        self._shortlist = Shortlist(patterns)
-        self._searches = [re.compile(pattern, re.DOTALL).search for pattern in patterns]
-        self._becomes = [self.tags[rule.becomes] for rule in self.rules]
+        self.patterns = list(map(self.pattern, self.rules))
+        self.findings = [rule.becomes for rule in self.rules]
+        self._shortlist = Shortlist(self.patterns)
+        self._searches = [re.compile(pattern, re.DOTALL).search for pattern in self.patterns]
+        self._becomes = [self.tags[finding] for finding in self.findings]
 
     def pattern(self, rule: Rule) -> str:
         try:

@@ -32,3 +32,5 @@ PHRASES = {
 # Each tag is one character, so a sentence's tags are a short string: rules match it as regular expressions, and
 # sentences that mean the same share one cached reading. WORD is any word that the lexicon lacks.
 TAGS = {name: chr(code) for code, name in enumerate({"WORD": None, **PHRASES, **SHAPES})}
+
+DEFINITION = (SCAN_PATTERNS, sorted(UNFINISHED), ABBREVIATIONS, IGNORED, SHORTHAND, NUMBERS, DAYS, MONTHS, PHRASES)

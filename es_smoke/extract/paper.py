@@ -6,6 +6,8 @@ import re
 from es_smoke.extract.statement import Statement
 
 SCAN_PATTERNS = ("nicotine", "smoker", "smoke", "smoking", "tobacco", "cigarette")
+TERMS_REVISION = 1  # raise it when this code can give a sentence other terms
+DEFINITION = ("paper", TERMS_REVISION, SCAN_PATTERNS)
 LONGEST_REACH = 1000  # characters either side of the keyword; keeps a query within the servers' clause limit
 
 _THROUGH_LAST_BREAK = re.compile(r"(?s).*(?:[.!?]\s|[\r\n])")

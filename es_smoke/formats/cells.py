@@ -33,7 +33,7 @@ def _spelled(value: object) -> str:
         value = int(value)  # a column of whole numbers with a gap is often saved as 17.0
     if isinstance(value, bytes):
         return value.decode() if value.isascii() else value.hex()
-    if not isinstance(value, Number | UUID):
+    if not isinstance(value, Number | UUID) and str(value) not in NULLS | {"NaT"}:
         raise InputError("an id, date or label is not a single string or number.")
     return str(value)
 

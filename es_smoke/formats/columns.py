@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from es_smoke.errors import InputError
-from es_smoke.formats.dates import DateOrder
+from es_smoke.records import DateOrder
 
 # The usual names, best first. Case, spaces and punctuation are ignored.
 NOTE_NAMES = {

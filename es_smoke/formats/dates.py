@@ -4,12 +4,11 @@ import datetime
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any
 
 from es_smoke.errors import InputError
 from es_smoke.formats.cells import as_name
-
-DateOrder = Literal["day-first", "month-first"]
+from es_smoke.records import DateOrder
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?) ?[-/. ] ?(\d\d?) ?[-/. ] ?(?:\d{4}|\d\d)(?!\d)")
 _TIME = re.compile(
@@ -26,8 +25,10 @@ class AmbiguousDateError(InputError):
 
 def parse_date(value: object, order: DateOrder | None = None) -> datetime.date | None:
     """The day that a string, number or date stands for, or None for a blank. A time and its zone are dropped."""
-    if isinstance(value, datetime.date):
-        return value.date() if isinstance(value, datetime.datetime) else value
+    if type(value) is datetime.date:
+        return value
+    if isinstance(value, datetime.date) and str(value) != "NaT":
+        return datetime.date(value.year, value.month, value.day)
     if (text := as_name(value)) is None:
         return None
     with suppress(ValueError):

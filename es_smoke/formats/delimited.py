@@ -10,9 +10,9 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
-from es_smoke.formats.batch import HEADER_WITHIN_ROWS, Batch, Piece, Table, header_position
 from es_smoke.formats.columns import Columns
 from es_smoke.formats.decoding import BLOCK_BYTES, MAX_RECORD_BYTES, utf8_blocks
+from es_smoke.formats.pieces import HEADER_WITHIN_ROWS, Batch, Piece, Table, header_position
 
 _SMALL_FILE_BLOCKS = 4
 _MOST_RETRIES = 20

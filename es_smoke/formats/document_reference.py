@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from es_smoke.errors import InputError
-from es_smoke.formats.batch import Batch, PassedOver, Piece, Unreadable
+from es_smoke.formats.pieces import Batch, PassedOver, Piece, Unreadable
 from es_smoke.formats.text import html_text, plain_text
 
 _READABLE = ("text/plain", "text/html", "application/xhtml+xml")  # best first

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import IO, Any
 
 from es_smoke.errors import InputError
-from es_smoke.formats.batch import HEADER_WITHIN_ROWS, PassedOver, Piece, Table, header_position
 from es_smoke.formats.columns import Columns, plain
+from es_smoke.formats.pieces import HEADER_WITHIN_ROWS, PassedOver, Piece, Table, header_position
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 _FULL_CELL = 32_767

@@ -6,10 +6,10 @@ from typing import IO, Any
 from xml.etree.ElementTree import ParseError
 
 from es_smoke.errors import InputError
-from es_smoke.formats.batch import Piece, from_records
 from es_smoke.formats.columns import Columns
 from es_smoke.formats.decoding import utf8_blocks
 from es_smoke.formats.output import Rows
+from es_smoke.formats.pieces import Piece, from_records
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CONTROLS_TO_SPACES = bytes(32 if code < 32 and code not in b"\t\n\r" else code for code in range(256))

@@ -11,10 +11,10 @@ import msgspec
 
 from es_smoke.errors import InputError
 from es_smoke.formats import document_reference
-from es_smoke.formats.batch import Piece, Unreadable, from_records
 from es_smoke.formats.columns import Columns, plain
 from es_smoke.formats.decoding import MAX_RECORD_BYTES, utf8_blocks
 from es_smoke.formats.output import Rows
+from es_smoke.formats.pieces import Piece, Unreadable, from_records
 
 Record = dict[str, Any]
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from es_smoke.errors import InputError
-from es_smoke.formats.batch import Batch
 from es_smoke.formats.cells import NULLS, as_id, as_ids, as_label, as_text
 from es_smoke.formats.columns import Columns, ReadOptions, note_columns
-from es_smoke.formats.reading import FileReading, OnError, OnNotice
+from es_smoke.formats.file_reading import FileReading, OnError, OnNotice
+from es_smoke.formats.pieces import Batch
 from es_smoke.formats.sheet import unguarded
 from es_smoke.formats.sources import Source, find_sources, may_have_header, split_extension
 from es_smoke.formats.text import read_small_file

@@ -11,7 +11,7 @@ from typing import IO, Any
 from msgspec import Struct
 
 from es_smoke.errors import UsageError
-from es_smoke.files import private_file
+from es_smoke.formats.private_files import private_file
 
 
 class Rows(Struct):

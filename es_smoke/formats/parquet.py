@@ -8,9 +8,9 @@ import msgspec
 from msgspec import inspect
 
 from es_smoke.errors import InputError
-from es_smoke.formats.batch import Batch, Piece
 from es_smoke.formats.columns import Columns
 from es_smoke.formats.output import Rows
+from es_smoke.formats.pieces import Batch, Piece
 
 _BATCH_ROWS = 500
 _ROW_GROUP_ROWS = 50_000

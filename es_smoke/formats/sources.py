@@ -16,9 +16,9 @@ from msgspec import Struct
 
 from es_smoke.errors import InputError
 from es_smoke.formats import delimited, excel, i2b2, json_lines, parquet, text
-from es_smoke.formats.batch import Piece
 from es_smoke.formats.columns import Columns
 from es_smoke.formats.decoding import MAX_RECORD_BYTES, decode, utf8_blocks
+from es_smoke.formats.pieces import Piece
 
 STANDARD_INPUT = Path("-")
 

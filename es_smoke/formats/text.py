@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import IO
 
 from es_smoke.errors import InputError
-from es_smoke.formats.batch import Batch, Piece
 from es_smoke.formats.cells import TOO_LONG
 from es_smoke.formats.columns import Columns
 from es_smoke.formats.decoding import MAX_RECORD_BYTES, decode
+from es_smoke.formats.pieces import Batch, Piece
 
 _NOT_TEXT = "it is not plain text (a PDF, Word or RTF file, perhaps). Save it as UTF-8 text."
 _SMALL_BYTES = 1 << 16

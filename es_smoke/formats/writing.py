@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from es_smoke.errors import InputError, UsageError
 from es_smoke.formats import i2b2, json_lines, observation, parquet, sheet
+from es_smoke.formats.file_reading import OnError
 from es_smoke.formats.output import Rows, open_output
-from es_smoke.formats.reading import OnError
 from es_smoke.formats.sources import split_extension
 from es_smoke.records import Result
 

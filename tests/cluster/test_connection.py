@@ -6,7 +6,7 @@ import trustme
 
 from es_smoke import EsSmokeError
 from es_smoke.errors import UsageError
-from tests.cluster.proxy import Proxy
+from tests.servers.proxy import Proxy
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ import pytest
 
 from es_smoke import EsSmokeError
 from es_smoke.cluster import connection
-from tests.cluster import proxy as faults
-from tests.cluster import sample
-from tests.cluster.servers import free_port
+from tests.servers import proxy as faults
+from tests.servers import sample
+from tests.servers.launch import free_port
 
 FIRST_PAGE, NEXT_PAGE = "scroll=", "POST /_search/scroll"
 WHOLE_REQUEST = {

@@ -8,9 +8,9 @@ import pytest
 import trustme
 import urllib3
 
-from tests.cluster import sample
-from tests.cluster.conftest import KINDS
-from tests.cluster.servers import QUICK_START, LocalServer, running
+from tests.servers import sample
+from tests.servers.fixtures import KINDS
+from tests.servers.launch import QUICK_START, LocalServer, running
 
 PASSWORD = "c0rrect-h0rse"
 OPERATIONS = Path(__file__).parents[2] / "docs/operations.md"

@@ -4,8 +4,6 @@ import pytest
 
 from es_smoke.formats import ReadOptions, read_notes
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
-
 
 class Reading:
     def __init__(self, paths, labelled, options):
@@ -21,17 +19,6 @@ class Reading:
 
 
 @pytest.fixture
-def save():
-    def save(name, content):
-        path = Path(name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return save
-
-
-@pytest.fixture
 def read(save):
     """Reads a file, after saving the content if there is any."""
 
@@ -39,10 +26,3 @@ def read(save):
         return Reading([Path(name) if content is None else save(name, content)], labelled, options)
 
     return read
-
-
-@pytest.fixture
-def trained(cli):
-    """The command, with a small index of the example notes."""
-    cli("index", "--method", "paper", "--no-starter", EXAMPLES / "train")
-    return cli

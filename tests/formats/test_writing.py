@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from es_smoke.errors import InputError, UsageError
 from es_smoke.formats import ReadOptions, refuse_overwrite
-from es_smoke.formats.results import read_results
+from es_smoke.formats.result_files import read_results
 from es_smoke.formats.writing import WRITERS, format_of, write_rows
 from es_smoke.records import Evidence, Label, Result
 

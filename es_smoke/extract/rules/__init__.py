@@ -7,12 +7,12 @@ from es_smoke.extract.grammar import Grammar
 # The modules of this package, in the order that they apply. Each sees only what those before it have left.
 STAGES = (
     "senses",  # "smoked salmon" and "wildfire smoke" are not tobacco
-    "figures",  # dates, ages and numbers
+    "numbers",  # dates, ages and numbers
     "quantities",  # pack-years and rates
     "spans",  # "20 years" and "20 years ago"
     "substances",  # cannabis, vapes and chewing tobacco
     "habits",  # smoking among alcohol and other habits
-    "records",  # entries that are void, quoted or corrected
+    "corrections",  # entries that are void, quoted or corrected
     "check_boxes",  # "[x] Never [ ] Former"
     "fields",  # the names of fields, and "unknown"
     "answers",  # "Ever smoked? No"

@@ -43,3 +43,4 @@ _NEW_TOPIC_OR_SPEAKER = "ANY* [MENTION OTHER_HABIT ANYONE GENERIC] | [^COLON]{0,
 ANSWERS = " | ".join(ANSWER_LINES.values())
 FIELDS = " | ".join(FIELD_LINES.values())
 CARRIES_ON = f"(?!{_NEW_TOPIC_OR_SPEAKER}) ({' | '.join(SEQUELS.values())})"
+DEFINITION = (ANSWERS.split(), FIELDS.split(), CARRIES_ON.split())

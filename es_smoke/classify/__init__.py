@@ -1,0 +1,1 @@
+"""Notes → results: the classifier, and the steps that it takes."""

@@ -1,0 +1,1 @@
+"""One module a command. Each parses options, calls a job and prints."""

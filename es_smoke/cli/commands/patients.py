@@ -1,0 +1,64 @@
+"""`es-smoke patients`"""
+
+import datetime
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Literal, get_args
+
+from typer import Argument, Option
+
+from es_smoke.cli.input_options import Order
+from es_smoke.cli.output_options import FORMAT_HELP, Faults, Output, choose_writer, file_or_none
+from es_smoke.cli.settings_options import with_settings
+from es_smoke.cli.terminal import with_progress
+from es_smoke.errors import InputError, UsageError
+from es_smoke.formats import ReadOptions
+from es_smoke.formats.dates import parse_date
+from es_smoke.formats.result_files import read_results
+from es_smoke.formats.writing import write_rows
+from es_smoke.jobs.patients import Patient, summarise
+from es_smoke.records import DateOrder, Result
+from es_smoke.settings import Settings
+
+Format = Literal["table", "jsonl", "csv", "parquet"]
+
+
+@with_settings
+def patients(
+    settings: Settings,
+    paths: Annotated[list[Path] | None, Argument(help="Files of results, or - for standard input.")] = None,
+    results_index: Annotated[str | None, Option(help="An index that `annotate` wrote, in place of files.")] = None,
+    as_of: Annotated[
+        str | None, Option(metavar="DATE", help="Give the status on this day (or `today`), from the notes up to it.")
+    ] = None,
+    output: Output = None,
+    output_format: Annotated[Format | None, Option("--format", help=FORMAT_HELP)] = None,
+    date_order: Order = None,
+) -> None:
+    """Give one row a patient, from the results of their notes."""
+    if bool(paths) == bool(results_index):
+        raise UsageError("Give either files of results (- for standard input) or --results-index.")
+    day, output, faults = _day(as_of, date_order), file_or_none(output), Faults()
+    writer = choose_writer(output, output_format, get_args(Format), paths or [])
+    results: Iterable[Result]
+    if results_index:
+        from es_smoke.jobs.annotate import results_index as cluster
+
+        results = cluster.read_results(settings, results_index)
+    else:
+        results = read_results(paths or [], ReadOptions(date_order=date_order), on_error=faults)
+    rows = summarise(with_progress(results, "Reading"), day, on_error=faults)
+    write_rows(faults.unless_none(rows, "patients"), Patient, output, writer)
+    faults.finish()
+
+
+def _day(as_of: str | None, order: DateOrder | None) -> datetime.date | None:
+    if as_of is None:
+        return None
+    try:
+        day = datetime.date.today() if as_of.lower() == "today" else parse_date(as_of, order)
+    except InputError as error:
+        raise UsageError(f"--as-of: {error}") from None
+    if day is None:
+        raise UsageError("--as-of is blank. Give a date such as 2024-03-31.")
+    return day

@@ -1,0 +1,56 @@
+"""`es-smoke review`"""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from es_smoke.cli.input_options import with_read_options
+from es_smoke.cli.output_options import Faults
+from es_smoke.cli.settings_options import with_settings
+from es_smoke.cli.shared_options import K
+from es_smoke.cli.terminal import announce, say, with_progress
+from es_smoke.errors import UsageError
+from es_smoke.formats import ReadOptions, read_notes, refuse_overwrite
+from es_smoke.jobs.review import DEFAULT_LIMIT, MOST_ROWS, Review, write_review
+from es_smoke.search.vote import DEFAULT_K
+from es_smoke.settings import Settings
+from es_smoke.stores import open_store
+
+
+@with_settings
+@with_read_options
+def review(
+    settings: Settings,
+    read_options: ReadOptions,
+    paths: Annotated[list[Path], Argument(help="Files or folders of notes, or - for standard input.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE.csv", help="The sheet to write.")],
+    limit: Annotated[int, Option(min=1, max=MOST_ROWS, help="The most statements to write.")] = DEFAULT_LIMIT,
+    k: K = None,
+) -> None:
+    """Write the statements most worth labelling to a sheet, which `index` reads back."""
+    refuse_overwrite(output, paths)
+    if output.suffix.lower() != ".csv" or output.is_dir() or not output.parent.is_dir():
+        raise UsageError(f"Cannot write {output}. Give a file's name that ends in .csv, in a folder that exists.")
+    faults = Faults()
+    notes = faults.unless_none(read_notes(paths, read_options, on_error=faults, on_notice=say), "notes")
+    with closing(open_store(settings)) as store:
+        engine = store.open()
+        announce(engine, k)
+        done = write_review(with_progress(notes, "Reading"), engine, output, limit=limit, k=k or DEFAULT_K)
+    _tell(done, output)
+    faults.finish()
+
+
+def _tell(done: Review, output: Path) -> None:
+    covered = sum(row.count for row in done.rows)
+    say(f"Rows written to {output}: {len(done.rows):,}, for {covered:,} of the {done.statements:,} statements found.")
+    if done.already_labelled:
+        say(f"Statements left out as already labelled: {done.already_labelled:,}.")
+    if done.tied_to_context:
+        say(f"Statements left out because they read otherwise outside their notes: {done.tied_to_context:,}.")
+    if not done.counts_are_exact:
+        say("The rarest statements were dropped along the way to bound memory, so a count may be low.")
+    if done.rows:
+        say("Fill in the label column, then give the sheet to `es-smoke index` with your other labelled files.")

@@ -1,0 +1,97 @@
+"""What reading notes and reading results share: going through files, and saying where a fault is."""
+
+import datetime
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from es_smoke.errors import InputError
+from es_smoke.formats.columns import Columns, ReadOptions
+from es_smoke.formats.dates import AmbiguousDateError, DateColumn
+from es_smoke.formats.pieces import Batch, PassedOver, Unreadable
+from es_smoke.formats.sources import Source, read_source
+from es_smoke.formats.text import NotANoteError
+
+T = TypeVar("T")
+OnError = Callable[[InputError], None]
+OnNotice = Callable[[str], None]
+
+_DATE_LOOKAHEAD_ROWS = 10_000
+
+
+class FileReading:
+    """One file being read. A bad row goes to `on_error`; so does a bad file, if it is only one of a folder's."""
+
+    def __init__(self, source: Source, options: ReadOptions, on_error: OnError | None) -> None:
+        self.source = source
+        self.dates = DateColumn(options.date_order)
+        self.passed_over: Counter[str] = Counter()
+        self._is_empty = True
+        self._lacks_dates = False
+        self._format = options.format
+        self._on_error = on_error
+
+    def batches(self, columns: Columns) -> Iterator[Batch]:
+        """The file's batches. One with dates such as 03/04/2024 waits a little for a date that shows their order."""
+        waiting: list[Batch] = []
+        for batch in self._batches(columns):
+            waiting.append(batch)
+            self.dates.preview(batch.cells.get("date", ()))
+            if not self.dates.in_doubt or sum(len(held.rows) for held in waiting) > _DATE_LOOKAHEAD_ROWS:
+                yield from waiting
+                waiting.clear()
+        yield from waiting
+
+    def each_row(self, batch: Batch, build: Callable[..., T | None], *fields: str) -> list[T]:
+        """`build(row number, *cells)` for each row, less the rows that fail or give None."""
+        built = []
+        for row, *cells in zip(batch.rows, *map(batch.column, fields), strict=True):
+            try:
+                if (item := build(row, *cells)) is not None:
+                    built.append(item)
+            except AmbiguousDateError as error:
+                raise self.error(str(error), batch.unit, row) from None
+            except InputError as error:
+                self.report(self.error(str(error), batch.unit, row))
+        return built
+
+    def date(self, value: object) -> datetime.date | None:
+        return self.dates[str(value) if isinstance(value, list | dict) else value]
+
+    def error(self, reason: str, unit: str = "", row: int = 0) -> InputError:
+        return InputError(f"{self.source.path}{f', {unit} {row}' if unit else ''}: {reason}")
+
+    def report(self, error: InputError) -> None:
+        self._is_empty = False
+        if self._on_error is None:
+            raise error from None
+        self._on_error(error)
+
+    def tell(self, on_notice: OnNotice) -> None:
+        for what, count in self.passed_over.items():
+            on_notice(f"{self.source.path}: passed over {what}: {count:,}.")
+        if self._lacks_dates:
+            on_notice(f"{self.source.path}: it has patient ids but no date column. Name one with --date-column.")
+        if self._is_empty and not self.passed_over:
+            on_notice(f"{self.source.path}: it is empty.")
+
+    def _batches(self, columns: Columns) -> Iterator[Batch]:
+        pieces = read_source(self.source, columns, self._format)
+        while True:
+            try:
+                piece = next(pieces, None)
+            except InputError as error:
+                if self.source.in_folder or isinstance(error, NotANoteError):
+                    return self.report(self.error(str(error)))
+                raise self.error(str(error)) from None
+            match piece:
+                case None:
+                    return None
+                case Unreadable(row, reason, unit):
+                    self.report(self.error(reason, unit, row))
+                case PassedOver(what):
+                    self.passed_over[what] += 1
+                case Batch(rows) if rows:
+                    self._is_empty = False
+                    self._lacks_dates = "patient_id" in piece.cells and "date" not in piece.cells
+                    yield piece

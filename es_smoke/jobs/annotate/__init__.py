@@ -1,0 +1,1 @@
+"""`annotate`: a notes index → a results index."""

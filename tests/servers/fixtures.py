@@ -1,0 +1,101 @@
+import os
+import re
+from contextlib import ExitStack, closing
+
+import pytest
+
+from es_smoke import Classifier, Settings
+from es_smoke.cluster import connection
+from es_smoke.jobs.annotate.annotation import Annotation, Job
+from es_smoke.stores.on_cluster import ClusterStore
+from tests.servers import sample
+from tests.servers.distributions import VERSIONS
+from tests.servers.launch import QUICK_START, Server, new_server, running
+from tests.servers.proxy import Proxy
+
+CHOSEN = os.environ.get("TEST_SERVERS", "elasticsearch-9,opensearch-3")
+KINDS = list(VERSIONS) if CHOSEN == "all" else CHOSEN.split(",")
+
+
+@pytest.fixture(scope="session", params=KINDS)
+def server(request):
+    if address := re.fullmatch(r"(.+):(\d+)", request.param):  # one that scripts/server has started
+        yield Server(address[1], int(address[2]))
+        return
+    with running(new_server(request.param, java_options=QUICK_START)) as started:
+        yield started
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not {"server", "secured"}.isdisjoint(item.fixturenames):
+            item.add_marker("server")
+
+
+@pytest.fixture(autouse=True)
+def short_pauses(monkeypatch):
+    monkeypatch.setattr(connection, "FIRST_PAUSE", 0.001)
+
+
+@pytest.fixture
+def proxy(server):
+    with Proxy(server.url) as started:
+        yield started
+
+
+@pytest.fixture
+def alias():
+    return sample.unique("training")
+
+
+@pytest.fixture
+def new_store(proxy, alias, monkeypatch):
+    """Opens stores through the proxy, under this test's own alias. Commands that the test runs use both too."""
+    monkeypatch.setenv("ES_SMOKE_URL", proxy.url)
+    monkeypatch.setenv("ES_SMOKE_INDEX", alias)
+    with ExitStack() as stack:
+        yield lambda **settings: stack.enter_context(closing(ClusterStore(Settings(**settings))))
+
+
+@pytest.fixture
+def store(new_store):
+    return new_store()
+
+
+@pytest.fixture(scope="session")
+def shared_alias(server):
+    alias = f"shared-training-{sample.RUN}"
+    with closing(ClusterStore(Settings(url=server.url, index=alias, _env_file=None))) as trainer:
+        trainer.publish(sample.version())
+    return alias
+
+
+@pytest.fixture
+def results():
+    return sample.unique("results")
+
+
+@pytest.fixture
+def annotate(new_store, shared_alias, results, monkeypatch):
+    """Runs the job in this process, with a version that no test changes. Unreadable notes collect in `.errors`."""
+    monkeypatch.setenv("ES_SMOKE_INDEX", shared_alias)
+
+    def run(notes, store=None, **options):
+        store = store or new_store()
+        job = Job(notes, options.pop("results", results), **{"page_size": 100} | options)
+        return Annotation(store.cluster, Classifier(engine=store.open()), job, run.errors.append).run()
+
+    run.errors = []
+    return run
+
+
+@pytest.fixture(scope="session")
+def notes(server):
+    """An index of three shards that no test changes."""
+    return sample.put(server, f"shared-notes-{sample.RUN}", sample.documents(600), settings={"number_of_shards": 3})
+
+
+@pytest.fixture(scope="session")
+def expected():
+    return sample.expected_labels(sample.documents(600))

@@ -1,0 +1,97 @@
+"""Made-up notes and versions, and ways to see what a server holds."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+import uuid
+
+from es_smoke import Classifier, Label, Note, training
+from es_smoke.search.builtin import BuiltinEngine
+
+RUN = os.getpid()  # keeps two runs on one server apart
+SENTENCES = [
+    ("Smokes {n} cigarettes a day.", Label.CURRENT_SMOKER),
+    ("She is still smoking despite {word}.", Label.CURRENT_SMOKER),
+    ("Quit smoking {n} years ago because of {word}.", Label.PAST_SMOKER),
+    ("Former smoker with {word}.", Label.PAST_SMOKER),
+    ("Tobacco history of {n} pack years.", Label.SMOKER),
+    ("Denies tobacco and {word}.", Label.NON_SMOKER),
+    ("Has never smoked, and no {word} for {n} days.", Label.NON_SMOKER),
+]
+WORDS = ["asthma", "cough", "wheeze", "angina", "reflux", "gout", "fatigue", "eczema"]
+
+
+def unique(stem):
+    return f"{stem}-{uuid.uuid4().hex[:8]}"
+
+
+def labelled_notes(count, seed=0):
+    rng = random.Random(seed)
+    picked = [SENTENCES[at % len(SENTENCES)] for at in range(count)]
+    return [
+        Note(sentence.format(n=rng.randint(2, 60), word=rng.choice(WORDS)), f"t{at}", label=label)
+        for at, (sentence, label) in enumerate(picked)
+    ]
+
+
+def version(count=70, seed=0):
+    return training.train(labelled_notes(count, seed), "paper", starter=False).version
+
+
+def documents(count):
+    """By id. Two in three mention smoking."""
+    return {
+        f"n{at}": {
+            "text": f"Seen today. {note.text if at % 3 else 'Well.'}",
+            "patient_id": f"p{at % 9}",
+            "date": "2024-03-31",
+        }
+        for at, note in enumerate(labelled_notes(count, seed=1))
+    }
+
+
+def expected_labels(sources, trained=None):
+    classifier = Classifier(engine=BuiltinEngine(trained or version()))
+    return {r.id: r.label for r in classifier.classify(Note(source["text"], id) for id, source in sources.items())}
+
+
+def put(server, index, sources, **definition):
+    if definition:
+        server.call("PUT", f"/{index}", definition)
+    lines = "".join(f"{json.dumps({'index': {'_id': id}})}\n{json.dumps(source)}\n" for id, source in sources.items())
+    reply = server.call("POST", f"/{index}/_bulk?refresh=true", lines)
+    assert not reply["errors"], reply
+    return index
+
+
+def stored(server, index):
+    server.call("POST", f"/{index}/_refresh")
+    return [hit["_source"] for hit in server.call("GET", f"/{index}/_search?size=10000")["hits"]["hits"]]
+
+
+def labels(server, index):
+    results = stored(server, index)
+    assert len({result["id"] for result in results}) == len(results)
+    return {result["id"]: result["label"] for result in results}
+
+
+def index_names(server, pattern):
+    return set(server.call("GET", f"/{pattern}/_settings"))
+
+
+def open_scrolls(server, index):
+    return server.call("GET", f"/{index}/_stats/search")["_all"]["total"]["search"]["scroll_current"]
+
+
+def start_python(*arguments):
+    return subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

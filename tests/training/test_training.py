@@ -1,0 +1,152 @@
+import csv
+from collections import defaultdict
+
+import msgspec
+import pytest
+
+from es_smoke import Classifier, EsSmokeError, Label, Note, Settings, training
+from es_smoke.extract import Extractor
+from es_smoke.search.builtin import BuiltinEngine
+from es_smoke.stores import open_store
+
+STARTER = list(csv.DictReader(training.STARTER_SET.open(encoding="utf-8")))
+
+
+def taught(*examples, **options):
+    notes = [Note(text, str(n), label=Label(label)) for n, (text, label) in enumerate(examples)]
+    return training.train(notes, **options)
+
+
+def labels(version, *texts):
+    return [result.label for result in Classifier(engine=BuiltinEngine(version)).classify(texts)]
+
+
+def test_each_starter_row_is_one_statement_and_like_rows_agree():
+    extractor, by_terms = Extractor("focused"), defaultdict(dict)
+    for row in STARTER:
+        (statement,) = extractor.statements(row["text"], None)
+        by_terms[statement.terms][row["label"]] = row["text"]
+    assert [rows for rows in by_terms.values() if len(rows) > 1] == []
+    assert len({row["text"] for row in STARTER}) == len(STARTER) >= 1000
+
+
+def test_the_starter_set_gets_its_own_labels():
+    assert labels(training.starter_version(), *(row["text"] for row in STARTER)) == [row["label"] for row in STARTER]
+
+
+@pytest.mark.parametrize("label", Label)
+@pytest.mark.parametrize(
+    "text", ["Smoking flibbed since the wedding.", "Smoker.", "His wife smokes quarnels.", "Smokiness grade zorp"]
+)
+def test_one_correction_takes_and_changes_nothing_else(text, label):
+    version = taught((text, label)).version
+    others = [row for row in STARTER if row["text"].lower().strip(".+ ") != "smoker"]
+    assert labels(version, text, f"Knee pain.\n{text.upper()}\nReview soon.") == [label, label]
+    assert labels(version, *(row["text"] for row in others)) == [row["label"] for row in others]
+
+
+def test_a_correction_reaches_sentences_with_its_unusual_words():
+    version = taught(("He smokes kippers.", "unknown")).version
+    assert labels(version, "She smokes kippers by the sea.", "He smokes.") == ["UNKNOWN", "CURRENT SMOKER"]
+
+
+def test_several_corrections_set_a_convention():
+    texts = ["History of smoking.", "He has a smoking history.", "Long history of tobacco use."]
+    unseen = "There is a history of cigarette use in this lady."
+    assert labels(taught(*((text, "past smoker") for text in texts[:2])).version, unseen) == ["SMOKER"]
+    done = taught(*((text, "past smoker") for text in texts))
+    assert (labels(done.version, unseen), done.conventions) == (["PAST SMOKER"], {"history": "PAST SMOKER"})
+
+
+def test_corrections_that_their_own_words_explain_set_no_convention():
+    texts = ["Denies smoking but reeks of it.", "Denies smoking, cotinine 400.", "Denies smoking, ashtray brimming."]
+    done = taught(*((text, "current smoker") for text in texts))
+    assert labels(done.version, *texts, "Denies smoking.") == ["CURRENT SMOKER"] * 3 + ["NON-SMOKER"]
+    assert done.conventions == {}
+
+
+def test_a_correction_needs_its_wording_and_not_just_its_words():
+    version = taught(("No history of psittacosis or smoking.", "unknown")).version
+    assert labels(version, "Nonsmoker with psittacosis.") == ["NON-SMOKER"]
+
+
+def test_a_taught_sentence_wins_at_any_k_and_keeps_its_words_out_of_queries():
+    engine = BuiltinEngine(taught(("Never smoker per zebrawood.", "past smoker")).version)
+    for text in ("Never smoker per zebrawood.", "A never smoker per zebrawood today."):
+        assert Classifier(engine=engine, k=100).classify_one(text).label == "PAST SMOKER"
+    assert not any("zebrawood" in term for term in engine.manifest.vocabulary)
+
+
+def test_a_taught_sentence_is_no_longer_a_bare_mention():
+    version = taught(("Tobacco: zqx.", "current smoker")).version
+    assert labels(version, "Tobacco: zqx.\n\nHe has a smoking history.") == ["CURRENT SMOKER"]
+
+
+def test_a_statement_under_a_heading_can_be_taught():
+    text = "General advice: Smoking is costly. Ring us for help to stop smoking."
+    assert labels(taught((text, "current smoker")).version, text) == ["CURRENT SMOKER"]
+
+
+def test_a_rebuild_keeps_the_label_of_a_wrapped_sentence():
+    text = "Seen again this morning about the wrist. She gave up smoking\n4 months ago and feels well."
+    assert labels(training.rebuild(taught((text, "past smoker")).version), text) == ["PAST SMOKER"]
+
+
+def test_a_notes_label_is_not_taught_to_its_other_statements():
+    done = taught(
+        ("Her father smokes heavily.\n\nShe has never smoked.", "non-smoker"), ("Gout. Dad smokes.", "smoker")
+    )
+    assert [example.text for example in done.version.examples if example.source == "site"] == ["She has never smoked."]
+    assert done.untaught == ["1"]
+
+
+def test_contradictions_and_notes_with_no_statement_are_reported():
+    done = taught(("Smokes kippers.", "unknown"), ("Gout.", "smoker"), ("SMOKES  kippers", "current smoker"))
+    assert (done.contradictions, done.without_statement) == ([["0", "2"]], ["1"])
+
+
+def test_the_label_comes_from_the_examples_alone():
+    version = taught(("Never smoked.", "current smoker"), ("Smokes daily.", "non-smoker"), starter=False).version
+    assert labels(version, "She has never smoked.", "He smokes.") == ["CURRENT SMOKER", "NON-SMOKER"]
+
+
+@pytest.mark.parametrize("method", ["focused", "paper"])
+def test_nothing_to_learn_from_is_an_error(method):
+    with pytest.raises(EsSmokeError, match="No usable training sentence"):
+        taught(("Gout.", "smoker"), method=method)
+
+
+def test_the_built_in_engine_remakes_another_releases_terms():
+    version = taught(("He smokes kippers.", "unknown")).version
+    old = msgspec.structs.replace(
+        version,
+        manifest=msgspec.structs.replace(version.manifest, fingerprint="earlier", vocabulary=frozenset({"old"})),
+        examples=[msgspec.structs.replace(example, terms="old") for example in version.examples],
+    )
+    open_store(Settings()).publish(old)
+    assert [r.label for r in Classifier().classify(["He smokes kippers.", "He smokes."])] == [
+        "UNKNOWN",
+        "CURRENT SMOKER",
+    ]
+
+
+def test_format_1_opens():
+    folder = Settings().home / "es-smoke"
+    folder.mkdir()
+    (folder / "version-1.json").write_text(
+        """{"manifest": {"format": 1, "model": "0", "method": "focused", "fingerprint": "0", "starter": true,
+        "counts": {"UNKNOWN": 1}, "vocabulary": ["x"]}, "examples": [{"text": "He smokes kippers.",
+        "label": "UNKNOWN", "terms": "x", "source": "site", "date": "2024-01-31"}]}"""
+    )
+    assert Classifier().classify_one("He smokes kippers.").label == "UNKNOWN"
+
+
+def test_built_in_versions_are_private_and_roll_back():
+    store = open_store(Settings())
+    for label in ("unknown", "smoker"):
+        store.publish(taught(("He smokes kippers.", label)).version)
+    assert {path.stat().st_mode & 0o777 for path in Settings().home.rglob("*.json")} == {0o600}
+    for expected in ("UNKNOWN", "CURRENT SMOKER"):
+        assert Classifier(engine=store.rollback()).classify_one("He smokes kippers.").label == expected
+    with pytest.raises(EsSmokeError, match="no earlier version"):
+        store.rollback()
