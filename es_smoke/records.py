@@ -11,6 +11,7 @@ DAYS_A_YEAR = 365.25
 
 MethodName = Literal["focused", "paper"]
 DateOrder = Literal["day-first", "month-first"]
+Ground = Literal["label", "pack_years", "packs_a_day", "years_smoked", "years_since_quit"]
 Detail = Literal["daily", "occasional", "quit", "never", "second-hand"]
 
 
@@ -49,6 +50,8 @@ class Evidence(Struct, gc=False):
     start: int
     end: int
     label: Label
+    grounds: tuple[Ground, ...] = ()  # the parts of the result that rest on it
+    digest: str = ""  # the same wherever this patient's notes repeat these words
 
     def __repr__(self) -> str:
         return f"Evidence(start={self.start}, end={self.end}, label={self.label.value!r})"
@@ -68,3 +71,13 @@ class Result(Struct, gc=False):
     detail: Detail | None = None
     review: str | None = None
     model: str = ""
+    # What the note allows. A least with no most has no upper limit, and neither is set where the note is silent.
+    pack_years_least: float | None = None
+    pack_years_most: float | None = None
+    packs_a_day_least: float | None = None
+    packs_a_day_most: float | None = None
+    years_smoked_least: float | None = None
+    years_smoked_most: float | None = None
+    years_since_quit_least: float | None = None
+    years_since_quit_most: float | None = None
+    start_age: float | None = None

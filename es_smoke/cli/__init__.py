@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import traceback
+from typing import Annotated
 
 import typer
 
@@ -40,6 +41,21 @@ for command in (
     app.command()(command)
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"es-smoke {version('es-smoke')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the release, and exit.")] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would only slow the start
     gc.freeze()
@@ -48,7 +64,7 @@ def main() -> None:
         if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) is not signal.SIG_IGN:
             signal.signal(ending, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
     try:
-        app()
+        app(windows_expand_args=False)  # `notes*` is an index pattern, not files
     except EsSmokeError as error:
         say(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

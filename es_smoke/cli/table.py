@@ -7,12 +7,13 @@ from typing import IO, Any
 from es_smoke.cli.terminal import printable
 from es_smoke.formats.output import Rows
 
-_HIDDEN = ("votes", "detail", "model")
+_HIDDEN = ("votes", "detail", "model", "start_age", "_least", "_most")  # by how the name ends
 _LEAST_EVIDENCE = 40
 
 
 def write(file: IO[bytes], rows: Rows) -> None:
-    names = sorted((name for name in rows.type.__struct_fields__ if name not in _HIDDEN), key="evidence".__eq__)
+    shown = [name for name in rows.type.__struct_fields__ if not name.endswith(_HIDDEN)]
+    names = sorted(shown, key="evidence".__eq__)
     widths: dict[str, int] = {}
     for batch in rows.batches:
         lines = [{name: _cell(getattr(row, name)) for name in names} for row in batch]

@@ -70,7 +70,7 @@ def _arrow_type(kind: inspect.Type) -> Any:
             return _arrow_type(optional)
         case inspect.StructType(fields=fields):
             return pyarrow.struct([(field.name, _arrow_type(field.type)) for field in fields])
-        case inspect.ListType(item_type=item):
+        case inspect.ListType(item_type=item) | inspect.VarTupleType(item_type=item):
             return pyarrow.list_(_arrow_type(item))
         case inspect.DictType(value_type=value):
             return pyarrow.map_(pyarrow.string(), _arrow_type(value))

@@ -8,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from es_smoke import Classifier, EsSmokeError
+from es_smoke.classify.model import model_of
 from es_smoke.search.version import FORMAT
 from tests.servers import proxy as faults
 from tests.servers import sample
@@ -32,9 +33,9 @@ def test_no_index_yet_is_one_line(cli, store):
 
 def test_rollback_goes_back_one_version_at_a_time(cli, store):
     first, second, _ = (store.publish(sample.version(seed=seed)).manifest for seed in range(3))
-    assert second.model in cli("rollback").stderr
+    assert model_of(second) in cli("rollback").stderr
     status = json.loads(cli("status").stdout)
-    assert (status["model"], status["method"], status["counts"]["SMOKER"]) == (second.model, "paper", 10)
+    assert (status["model"], status["method"], status["counts"]["SMOKER"]) == (model_of(second), "paper", 10)
     store.publish(sample.version(seed=4))
     assert [store.rollback().manifest, store.rollback().manifest] == [second, first]
     with pytest.raises(EsSmokeError, match="no earlier version"):
