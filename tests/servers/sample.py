@@ -1,5 +1,6 @@
 """Made-up notes and versions, and ways to see what a server holds."""
 
+import gzip
 import json
 import os
 import random
@@ -7,11 +8,13 @@ import subprocess
 import sys
 import time
 import uuid
+from pathlib import Path
 
 from es_smoke import Classifier, Label, Note, training
 from es_smoke.search.builtin import BuiltinEngine
 
 RUN = os.getpid()  # keeps two runs on one server apart
+RELEASES = Path(__file__).parents[1] / "releases"  # a folder for each, of what it stored
 SENTENCES = [
     ("Smokes {n} cigarettes a day.", Label.CURRENT_SMOKER),
     ("She is still smoking despite {word}.", Label.CURRENT_SMOKER),
@@ -65,6 +68,22 @@ def put(server, index, sources, **definition):
     reply = server.call("POST", f"/{index}/_bulk?refresh=true", lines)
     assert not reply["errors"], reply
     return index
+
+
+def restore(server, dump, prefix):
+    """Puts back an index that a release stored, and gives its name.
+
+    `prefix` takes the place of "released" in the names of indices and aliases, wherever they stand. So a notes index
+    and its results, restored with one prefix, still belong together.
+    """
+    with (gzip.open if dump.suffix == ".gz" else open)(dump, "rt", encoding="utf-8") as file:
+        index = json.loads(file.read().replace('"released', f'"{prefix}'))
+    name, sources = index.pop("index"), index.pop("documents")
+    blocks = index["settings"]["index"].pop("blocks", None)
+    put(server, name, sources, **index)
+    if blocks:
+        server.call("PUT", f"/{name}/_settings", {"blocks": blocks})
+    return name
 
 
 def stored(server, index):
