@@ -11,7 +11,7 @@ from es_smoke import EsSmokeError
 from es_smoke.cluster import connection
 from tests.servers import proxy as faults
 from tests.servers import sample
-from tests.servers.launch import free_port
+from tests.servers.server import free_port
 
 FIRST_PAGE, NEXT_PAGE = "scroll=", "POST /_search/scroll"
 WHOLE_REQUEST = {

@@ -12,7 +12,7 @@ from es_smoke.cluster import indices
 from es_smoke.errors import UsageError
 from es_smoke.jobs.annotate.notes_index import Slice, parse_query
 from es_smoke.records import Result
-from tests.servers.launch import free_port
+from tests.servers.server import free_port
 
 
 def test_an_argument_beats_the_environment_which_beats_the_file(monkeypatch):

@@ -10,8 +10,9 @@ from es_smoke.jobs.annotate.annotation import Annotation, Job
 from es_smoke.stores.on_cluster import ClusterStore
 from tests.servers import sample
 from tests.servers.distributions import VERSIONS
-from tests.servers.launch import QUICK_START, Server, new_server, running
+from tests.servers.launch import QUICK_START, new_server, running
 from tests.servers.proxy import Proxy
+from tests.servers.server import Server
 
 CHOSEN = os.environ.get("TEST_SERVERS", "elasticsearch-9,opensearch-3")
 KINDS = list(VERSIONS) if CHOSEN == "all" else CHOSEN.split(",")

@@ -4,55 +4,18 @@ import argparse
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
-import docker
-import urllib3
-
 from tests.servers.distributions import IS_ROOT, VERSIONS, java_home, server_home
+from tests.servers.in_docker import DockerServer, docker_runs
+from tests.servers.server import HEAP, SETTINGS, Server, free_port
 
-SETTINGS = {"discovery.type": "single-node", "cluster.routing.allocation.disk.threshold_enabled": "false"}
-HEAP = "-Xms1g -Xmx1g"
 QUICK_START = "-XX:TieredStopAtLevel=1"  # for tests, which end before the optimising compiler would pay off
-IMAGES = {
-    "elasticsearch": "elasticsearch",
-    "opensearch": "opensearchproject/opensearch",
-}
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-class Server:
-    def __init__(self, kind, port=None):
-        self.kind, self.port = kind, port or free_port()
-        self.product = kind.partition("-")[0]
-        self.url = f"http://127.0.0.1:{self.port}"
-        self.http = urllib3.PoolManager(retries=False, timeout=60)
-
-    def call(self, method, path, body=None):
-        """A request that owes nothing to the code under test. A string is sent as JSON Lines."""
-        headers = self.http.headers | {"content-type": "application/json"}
-        content = {"body": body.encode()} if isinstance(body, str) else {"json": body}
-        reply = self.http.request(method, self.url + path, headers=headers, **content)
-        assert reply.status < 300, reply.data
-        return reply.json()
-
-    def wait_until_ready(self):
-        deadline = time.monotonic() + 300
-        while self.is_running() and time.monotonic() < deadline:
-            with suppress(urllib3.exceptions.HTTPError, AssertionError):
-                return self.call("GET", "/_cluster/health?wait_for_status=yellow&timeout=1s")
-            time.sleep(0.2)
-        raise RuntimeError(f"{self.kind} did not start:\n{self.log()[-4000:]}")
 
 
 class LocalServer(Server):
@@ -122,47 +85,8 @@ class LocalServer(Server):
             self.process.wait()
 
 
-class DockerServer(Server):
-    def __init__(self, kind, port=None, java_options=""):
-        from testcontainers.core.container import DockerContainer
-
-        super().__init__(kind, port)
-        heap = f"{HEAP} {java_options}"
-        own = {
-            "elasticsearch": {"xpack.security.enabled": "false", "ES_JAVA_OPTS": heap},
-            "opensearch": {"DISABLE_SECURITY_PLUGIN": "true", "OPENSEARCH_JAVA_OPTS": heap},
-        }[self.product]
-        self.container = DockerContainer(f"{IMAGES[self.product]}:{VERSIONS[kind]}").with_envs(**SETTINGS, **own)
-        self.container.with_bind_ports(9200, ("127.0.0.1", self.port))
-
-    def start(self):
-        self.container.start()
-        self.wait_until_ready()
-
-    def restart(self):
-        self.container.get_wrapped_container().restart(timeout=0)
-        self.wait_until_ready()
-
-    def remove(self):
-        self.container.stop()
-
-    def is_running(self):
-        self.container.reload()
-        return self.container.status != "exited"
-
-    def log(self):
-        return b"".join(self.container.get_logs()).decode()
-
-
 def new_server(kind, port=None, java_options=""):
-    return (DockerServer if _docker_runs() else LocalServer)(kind, port, java_options)
-
-
-def _docker_runs():
-    try:
-        return docker.from_env(timeout=5).ping()
-    except docker.errors.DockerException:
-        return False
+    return (DockerServer if docker_runs() else LocalServer)(kind, port, java_options)
 
 
 @contextmanager
