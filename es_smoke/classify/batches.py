@@ -7,6 +7,7 @@ from es_smoke.errors import InputError
 from es_smoke.extract import Mentioning
 from es_smoke.formats.cells import as_id
 from es_smoke.formats.dates import parse_date
+from es_smoke.formats.markup import readable
 from es_smoke.records import MAX_NOTE_CHARACTERS, Note
 
 BATCH_NOTES = 1000
@@ -28,8 +29,6 @@ def scanned_batches(notes: Iterable[str | Note], mentions_in: Callable[[str], li
             note = Note(note, str(number))
         note = _tidied(note, number)
         text = note.text
-        if len(text) > MAX_NOTE_CHARACTERS:
-            raise InputError(f"Note {note.id} is longer than the limit of {MAX_NOTE_CHARACTERS:,} characters.")
         if mentions := mentions_in(text):
             mentioning[len(batch)] = text, mentions, note.date
         batch.append(note)
@@ -51,4 +50,9 @@ def _tidied(note: Note, number: int) -> Note:
         raise InputError(f"Note {name}: {error}") from None
     if not isinstance(note.text, str):
         raise InputError(f"Note {name} is {type(note.text).__name__}, not text. Leave out notes that have no text.")
-    return Note(note.text, name, patient, date, note.label)
+    if len(note.text) > MAX_NOTE_CHARACTERS:
+        raise InputError(f"Note {name} is longer than the limit of {MAX_NOTE_CHARACTERS:,} characters.")
+    try:
+        return Note(readable(note.text), name, patient, date, note.label)
+    except InputError as error:
+        raise InputError(f"Note {name}: {error}") from None

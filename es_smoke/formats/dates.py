@@ -12,9 +12,10 @@ from es_smoke.records import DateOrder
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?) ?[-/. ] ?(\d\d?) ?[-/. ] ?(?:\d{4}|\d\d)(?!\d)")
 _TIME = re.compile(
-    r"(?:[ T:,]+(?:at )?\d\d?:\d\d|(?<=\d) \d\d\.\d\d\.\d\d)[:.\d]*(?: ?[AaPp][Mm])?(?: ?[A-Z]+\b)?(?: ?[+-][\d:]+)?"
+    r"(?:[ T:,@]+(?:at )?\d\d?:\d\d|(?<=\d) \d\d\.\d\d\.\d\d)[:.\d]*(?: ?[AaPp][Mm])?(?: ?[A-Z]+\b)?(?: ?[+-][\d:]+)?"
 )
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_COMPACT = re.compile(r"(?:19|20)\d{6}(?:\d{4}|\d{6}(?:\.\d+)?|\d{9})?(?:[+-]\d{4})?")  # 20240331101500.123-0500
 _SPREADSHEET_DAY_ZERO = datetime.date(1899, 12, 30)
 _UNIX_DAY_ZERO = datetime.date(1970, 1, 1)
 
@@ -35,10 +36,20 @@ def parse_date(value: object, order: DateOrder | None = None) -> datetime.date |
         if text[4:5] == "-" and not text[10:11].isdigit():
             return datetime.date.fromisoformat(text[:10])
     try:
+        if _COMPACT.fullmatch(text):
+            return datetime.date.fromisoformat(text[:8])
         return _from_number(text) if _NUMBER.fullmatch(text) else _from_words(_TIME.sub("", text[:60]), order)
     except (ValueError, OverflowError):
         pass
     raise InputError(f"the date is not a whole, valid {order + ' ' if order else ''}date. Write it as 2024-03-31.")
+
+
+def unix_day(time: float, ticks_a_second: int) -> datetime.date:
+    """The day, in UTC, of a Unix time."""
+    try:
+        return _UNIX_DAY_ZERO + datetime.timedelta(days=time // (86_400 * ticks_a_second))
+    except (OverflowError, ValueError):
+        raise InputError("the date is out of range.") from None
 
 
 class DateColumn(dict[Any, datetime.date | None]):
@@ -72,13 +83,11 @@ def _proven_order(match: re.Match[str]) -> DateOrder | None:
 
 def _from_number(text: str) -> datetime.date:
     number = float(text)
-    if len(text) in (8, 12, 14) and text.isdigit() and text.startswith(("19", "20")):
-        return datetime.date.fromisoformat(text[:8])
     if 10_000 <= number < 80_000:
         return _SPREADSHEET_DAY_ZERO + datetime.timedelta(days=number)
     if abs(number) < 1e8:
         raise ValueError
-    return _UNIX_DAY_ZERO + datetime.timedelta(seconds=number if abs(number) < 1e10 else number / 1000)
+    return unix_day(number, next((ticks for ticks in (1, 10**3, 10**6) if abs(number) < 1e10 * ticks), 10**9))
 
 
 def _from_words(text: str, order: DateOrder | None) -> datetime.date:

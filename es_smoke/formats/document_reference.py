@@ -8,8 +8,9 @@ import msgspec
 from msgspec import Struct
 
 from es_smoke.errors import InputError
+from es_smoke.formats.html import html_text
 from es_smoke.formats.pieces import Batch, PassedOver, Piece, Unreadable
-from es_smoke.formats.text import html_text, plain_text
+from es_smoke.formats.text import plain_text
 
 _READABLE = ("text/plain", "text/html", "application/xhtml+xml")  # best first
 _FIELDS = ("text", "id", "patient_id", "date")

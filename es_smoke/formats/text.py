@@ -1,8 +1,6 @@
 """A file that is one note: plain text or HTML."""
 
 import os
-import re
-import warnings
 from collections.abc import Iterator
 from typing import IO
 
@@ -10,15 +8,13 @@ from es_smoke.errors import InputError
 from es_smoke.formats.cells import TOO_LONG
 from es_smoke.formats.columns import Columns
 from es_smoke.formats.decoding import MAX_RECORD_BYTES, decode
+from es_smoke.formats.html import html_text
 from es_smoke.formats.pieces import Batch, Piece
 
 _NOT_TEXT = "it is not plain text (a PDF, Word or RTF file, perhaps). Save it as UTF-8 text."
 _SMALL_BYTES = 1 << 16
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _OTHER_FORMATS = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
-_BLOCK_TAGS = frozenset(
-    {"p", "div", "br", "li", "tr", "table", "pre", "dt", "section", *(f"h{n}" for n in range(1, 7))}
-)
 
 
 class NotANoteError(InputError):
@@ -54,27 +50,6 @@ def plain_text(data: bytes, charset: str | None = None) -> str:
     if "\0" in text and text.rstrip("\0").count("\0") > 1 + len(text) // 500:
         raise NotANoteError(_NOT_TEXT)
     return text
-
-
-def html_text(html: str) -> str:
-    """The words that a browser would show, a line for each paragraph or table row."""
-    from bs4 import BeautifulSoup
-    from bs4.element import NavigableString, Tag
-
-    with warnings.catch_warnings(action="ignore"):  # its advice on odd markup quotes the markup
-        pending: list[tuple[object, bool]] = [(BeautifulSoup(html, "html.parser"), False)]
-    parts = []
-    while pending:
-        node, preformatted = pending.pop()
-        if isinstance(node, Tag) and node.name != "title":
-            edge = "\n" if node.name in _BLOCK_TAGS else " " if node.name in ("td", "th", "dd") else ""
-            inside = [edge, *node.contents, edge]
-            pending += [(child, preformatted or node.name == "pre") for child in reversed(inside)]
-        elif type(node) is NavigableString:  # not its subclasses, which are comments, scripts and styles
-            parts.append(str(node) if preformatted else re.sub(r"\s+", " ", node))
-        elif type(node) is str:
-            parts.append(node)
-    return "\n".join(filter(None, map(str.strip, "".join(parts).splitlines())))
 
 
 def _whole(file: IO[bytes]) -> str:

@@ -1,0 +1,54 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from es_smoke.errors import InputError
+from es_smoke.formats.html import MAX_DEPTH
+from es_smoke.formats.markup import readable
+
+RTF = r"{\rtf1\ansi{\fonttbl{\f0\fswiss Arial;}}\f0 %s}"
+
+
+@pytest.mark.parametrize(
+    "text", ["<20 pack-years", "a <b and c> d", "Tobacco: <none>", "p <0.05, <a pack a day>", "A &amp; B", "{rtf}", ""]
+)
+def test_plain_text_is_untouched(text):
+    assert readable(text) is text
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<p>Never\n<b>smo</b>ked</p><p>Smokes <20 a day</p>", "Never smoked\nSmokes <20 a day"),
+        ("Alcohol: no\nTobacco: <b>yes</b><br>a <b and c> d", "Alcohol: no\nTobacco: yes\na <b and c> d"),
+        ('<div style="WHITE-SPACE: pre-wrap"><i>one\ntwo</i></div><p>three\nfour</p>', "one\ntwo\nthree four"),
+        ('<style>.n{white-space:pre-line}</style><p class="a n">one\ntwo</p><p>3\n4</p>', "one\ntwo\n3 4"),
+        ("<style>body{white-space:pre}</style><body>one\ntwo</body>", "one\ntwo"),
+        ("<p>Tobacco: <select><option>Current<option selected>Never</select></p>", "Tobacco:  Never"),
+        ("<p>Tobacco: <select><option>Current<option>Never</select></p>", "Tobacco:"),
+        ("<p><input type=radio>Yes<input type=radio checked>No</p>", "☐ Yes ☒ No"),
+        ('<p>Has <del>never </del>smoked<span style="display: none"> daily</span></p>', "Has smoked"),
+        ("<div>&lt;p&gt;Escaped&lt;/p&gt;</div>", "Escaped"),
+        (RTF % r"Doesn\'92t smoke.\par Caf\u233?", "Doesn’t smoke.\nCafé"),
+        (RTF % r"Tobacco:\cell Never\cell\row", "Tobacco:\tNever"),
+        (RTF % r"Has {\deleted never }smoked\v  daily\v0 .", "Has smoked."),
+        (RTF % r"\u-10179?\u-8532? \u-10179?", "🚬 \ufffd"),
+    ],
+)
+def test_markup_is_read_as_it_is_shown(markup, text):
+    assert readable(markup) == text
+
+
+def test_the_limit_on_depth():
+    assert readable("<div>" * (MAX_DEPTH - 10) + "deep") == "deep"
+    with pytest.raises(InputError, match="deeper than the limit"):
+        readable("<div>" * MAX_DEPTH * 100)
+
+
+PARTS = ["<p>", "</p>", "<br>", "&lt;", "&amp;", "lt;", "br>", "<", " ", "\n", "a", "{\\rtf1 ", "\\{", "\\\\rtf", "}"]
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PARTS), max_size=12).map("".join))
+def test_reading_twice_changes_nothing(text):
+    assert readable(readable(text)) == readable(text)
