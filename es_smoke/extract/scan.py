@@ -1,5 +1,6 @@
 """Finding the places in a note that may be about smoking. Most notes have none, so this sets the top speed."""
 
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,17 +13,25 @@ def as_ascii(text: str) -> bytes:
 
 
 class Scanner:
-    """Not for sharing between threads."""
+    """Threads may share one."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
         self._database = hyperscan.Database()
         self._database.compile([as_ascii(pattern) for pattern in patterns], flags=hyperscan.HS_FLAG_CASELESS)
+        self._thread = _PerThread(self._database)
 
     def mentions(self, text: str) -> list[int]:
         """The offset of each match's last character, in order."""
         found: list[int] = []
-        self._database.scan(as_ascii(text), _collect, 0, found)
+        self._database.scan(as_ascii(text), _collect, 0, found, self._thread.scratch)
         return found
+
+
+class _PerThread(threading.local):
+    """A scan writes to its scratch space, so each thread gets its own, the first time that it asks."""
+
+    def __init__(self, database: hyperscan.Database) -> None:
+        self.scratch = hyperscan.Scratch(database)
 
 
 def _collect(_pattern: int, _start: int, end: int, _flags: int, found: Any) -> None:
