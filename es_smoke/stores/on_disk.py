@@ -1,7 +1,8 @@
 """The built-in engine's versions: numbered JSON files in one folder, of which the highest is live."""
 
+import re
 import time
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
 import msgspec
@@ -18,23 +19,19 @@ from es_smoke.search.version import FORMAT, KEPT_VERSIONS, Version
 class DiskStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        with suppress(OSError):  # it is seldom there, and the folder may be read-only
+            (folder / "rolled-back.json").unlink()  # 0.1.0's rollback left a site's sentences in it
 
     def open(self) -> Engine:
-        paths = self._paths()
-        if not paths:
-            return BuiltinEngine(training.starter_version(), "starter set")
-        version = self._read(paths[-1])
-        if version.manifest.fingerprint != fingerprint(version.manifest.method):
-            version = training.rebuild(version)
-        return BuiltinEngine(version, paths[-1].stem)
+        return self._latest_of(self._paths())
 
     def load(self) -> Version:
         paths = self._paths()
         return self._read(paths[-1]) if paths else training.starter_version()
 
     def publish(self, version: Version) -> Engine:
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         number = max([time.time_ns() // 1000, *(_number(path) + 1 for path in self._paths())])
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         path = self._folder / f"version-{number}.json"
         with private_file(path) as file:
             file.write(msgspec.json.encode(version))
@@ -46,8 +43,9 @@ class DiskStore:
         paths = self._paths()
         if not paths:
             raise EngineError("The starter set is live, and there is no earlier version to go back to.")
-        paths[-1].rename(self._folder / "rolled-back.json")
-        return self.open()
+        earlier = self._latest_of(paths[:-1])  # first, so that the live one stays if this one is damaged
+        paths[-1].unlink()
+        return earlier
 
     def scratch(self, version: Version) -> AbstractContextManager[Engine]:
         return nullcontext(BuiltinEngine(version))
@@ -55,8 +53,25 @@ class DiskStore:
     def close(self) -> None:
         pass
 
+    def _latest_of(self, paths: list[Path]) -> Engine:
+        if not paths:
+            return BuiltinEngine(training.starter_version(), "starter set")
+        version = self._read(paths[-1])
+        if version.manifest.fingerprint != fingerprint(version.manifest.method):
+            version = training.rebuild(version)
+        return BuiltinEngine(version, paths[-1].stem)
+
     def _paths(self) -> list[Path]:
-        return sorted((path for path in self._folder.glob("version-*.json") if _number(path)), key=_number)
+        """Oldest first. Only a folder that was never made counts as empty: one out of reach may hold versions."""
+        try:
+            return sorted(filter(_number, self._folder.iterdir()), key=_number)  # glob would hide a refusal
+        except OSError as error:
+            if isinstance(error, FileNotFoundError) and not _is_behind_broken_link(self._folder):
+                return []
+            raise EngineError(
+                f"Cannot read the built-in engine's folder {self._folder}: {error.strerror}. "
+                "Get access to it, or set ES_SMOKE_HOME to another."
+            ) from None
 
     @staticmethod
     def _read(path: Path) -> Version:
@@ -70,5 +85,11 @@ class DiskStore:
 
 
 def _number(path: Path) -> int:
-    digits = path.stem.removeprefix("version-")
-    return int(digits) if digits.isdecimal() else 0
+    """0 for a file that is no version."""
+    found = re.fullmatch(r"version-(\d+)\.json", path.name)
+    return int(found[1]) if found else 0
+
+
+def _is_behind_broken_link(folder: Path) -> bool:
+    """As when a link leads to a drive that is not mounted."""
+    return any(path.is_symlink() and not path.exists() for path in (folder, *folder.parents))

@@ -1,0 +1,85 @@
+import os
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from es_smoke import Classifier, Settings
+from es_smoke.errors import EngineError
+from es_smoke.stores import open_store
+from tests.servers import sample
+from tests.servers.distributions import IS_ROOT
+
+NOBODY = 65534
+
+
+@contextmanager
+def unprivileged():
+    """Root can read any folder, whatever its mode."""
+    if IS_ROOT:
+        os.seteuid(NOBODY)
+    try:
+        yield
+    finally:
+        if IS_ROOT:
+            os.seteuid(0)
+
+
+def files():
+    return sorted(path for path in Settings().home.rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize("closed", [".", "es-smoke"])
+def test_a_folder_that_cannot_be_read_is_an_error(closed):
+    version = sample.version()
+    open_store(Settings()).publish(version)  # so that nothing is left to import as another user
+    with unprivileged(), tempfile.TemporaryDirectory() as home:
+        settings = Settings(home=home, _env_file=None)
+        store = open_store(settings)
+        store.publish(version)
+        assert store.open().manifest == version.manifest
+        Path(home, closed).chmod(0)
+        for attempt in (lambda: Classifier(settings), lambda: store.publish(version), store.load, store.rollback):
+            with pytest.raises(EngineError, match=r"Cannot read .*Permission denied"):
+                attempt()
+        Path(home, closed).chmod(0o700)
+
+
+@pytest.mark.parametrize("make", [Path.touch, lambda path: path.symlink_to("unmounted")], ids=["file", "broken link"])
+def test_a_home_that_is_no_folder_is_an_error(make):
+    make(Path("home"))
+    with pytest.raises(EngineError, match="ES_SMOKE_HOME"):
+        Classifier(Settings(home="home"))
+
+
+def test_a_home_that_was_never_made_gives_the_starter_set():
+    assert "starter set" in open_store(Settings(home="new/home")).open().description
+    assert not Path("new").exists()
+
+
+def test_rolling_back_leaves_no_sentence_behind():
+    store, first = open_store(Settings()), sample.version(seed=1)
+    store.publish(first)
+    before = files()
+    store.publish(sample.version(seed=2))
+    assert store.rollback().manifest == first.manifest
+    assert files() == before
+    assert "starter set" in store.rollback().description
+    assert files() == []
+
+
+def test_the_live_version_stays_if_the_earlier_one_is_damaged():
+    store, live = open_store(Settings()), sample.version(seed=2)
+    store.publish(sample.version(seed=1))
+    store.publish(live)
+    files()[0].write_text("{")
+    with pytest.raises(EngineError, match="damaged"):
+        store.rollback()
+    assert store.open().manifest == live.manifest
+
+
+def test_what_the_first_releases_rollback_left_is_removed(save):
+    save(Settings().home / "es-smoke/rolled-back.json", "{}")
+    Classifier()
+    assert files() == []
