@@ -25,12 +25,17 @@ class Rows(Struct):
 def refuse_overwrite(output: Path, inputs: Iterable[Path]) -> None:
     """Raises if the output is one of the inputs, under any name, or is inside one."""
     resolved = output.resolve()
-    places = [path.stat() for path in (resolved, *resolved.parents) if path.exists()]
+    places = {_identity(path) for path in (resolved, *resolved.parents) if path.exists()}
     for path in inputs:
         with suppress(OSError):  # reading reports a missing input
-            status = os.fstat(0) if path == Path("-") else path.stat()
-            if any(os.path.samestat(status, place) for place in places) and not output.is_char_device():
+            if _identity(path) in places and not output.is_char_device():
                 raise UsageError(f"The output {output} is, or is inside, the input {path}. Write it somewhere else.")
+
+
+def _identity(path: Path) -> tuple[int, int] | Path:
+    """Some drives on Windows give every file the inode 0. There, only the full name tells files apart."""
+    status = os.fstat(0) if path == Path("-") else path.stat()
+    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
 
 
 @contextmanager
