@@ -57,6 +57,14 @@ class Settings(BaseSettings):
     replicas: int = Field(default=2, ge=0)
     keep_hours: float = Field(default=24, ge=0)
 
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except UnicodeDecodeError:
+            raise UsageError(
+                f"{Path('.env').absolute()} is not in UTF-8. Save it as UTF-8; Windows PowerShell's > writes UTF-16."
+            ) from None
+
     @property
     def uses_cluster(self) -> bool:
         return bool(self.url or self.cloud_id)
