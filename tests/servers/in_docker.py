@@ -1,6 +1,10 @@
 """A server in a Docker container."""
 
 import docker
+from testcontainers.core.config import testcontainers_config
+from testcontainers.core.container import DockerContainer
+from testcontainers.core.docker_client import DockerClient
+from testcontainers.core.utils import inside_container
 
 from tests.servers.distributions import VERSIONS
 from tests.servers.server import HEAP, SETTINGS, Server
@@ -13,18 +17,22 @@ IMAGES = {
 
 class DockerServer(Server):
     def __init__(self, kind, port=None, java_options=""):
-        from testcontainers.core.container import DockerContainer
-
         super().__init__(kind, port)
         heap = f"{HEAP} {java_options}"
         own = {
             "elasticsearch": {"xpack.security.enabled": "false", "ES_JAVA_OPTS": heap},
-            "opensearch": {"DISABLE_SECURITY_PLUGIN": "true", "OPENSEARCH_JAVA_OPTS": heap},
+            "opensearch": {
+                "DISABLE_SECURITY_PLUGIN": "true",
+                "DISABLE_INSTALL_DEMO_CONFIG": "true",  # it would demand an admin password
+                "OPENSEARCH_JAVA_OPTS": heap,
+            },
         }[self.product]
         self.container = DockerContainer(f"{IMAGES[self.product]}:{VERSIONS[kind]}").with_envs(**SETTINGS, **own)
-        self.container.with_bind_ports(9200, ("127.0.0.1", self.port))
+        # with_bind_ports takes no address, and would open a server that has no security to the network.
+        self.container.ports["9200/tcp"] = ("127.0.0.1", self.port)
 
     def start(self):
+        testcontainers_config.ryuk_disabled = True  # that clean-up container listens on every address
         self.container.start()
         self.wait_until_ready()
 
@@ -37,14 +45,18 @@ class DockerServer(Server):
 
     def is_running(self):
         self.container.reload()
-        return self.container.status != "exited"
+        return self.container.status == "running"
 
     def log(self):
         return b"".join(self.container.get_logs()).decode()
 
 
 def docker_runs():
+    """Whether an engine runs whose containers' ports appear on this process's loopback."""
+    if inside_container():
+        return False
     try:
-        return docker.from_env(timeout=5).ping()
+        engine = DockerClient(timeout=5)
+        return engine.host() in ("localhost", "127.0.0.1") and engine.client.ping()
     except docker.errors.DockerException:
         return False
