@@ -1,8 +1,9 @@
 """A note, its statements and their votes → its result."""
 
+import binascii
 from collections.abc import Mapping
 
-from es_smoke.classify import doubts
+from es_smoke.classify import doubts, totals
 from es_smoke.classify.merge import merge
 from es_smoke.extract.statement import Statement
 from es_smoke.records import Evidence, Label, Result
@@ -25,13 +26,25 @@ def fill_in(result: Result, text: str, statements: list[Statement], votes: Mappi
     result.label = label
     result.votes = votes[decider.terms].shares.copy()
     result.review = doubts.about_note(decider, statements, votes)
-    result.evidence = [Evidence(text[s.start : s.end], s.start, s.end, votes[s.terms].label) for s in statements]
     result.detail = decider.detail if label in _DETAILS.get(decider.detail, ()) else None
-    if label in _NO_AMOUNTS:
-        return
-    for statement in (decider, *statements):
-        voted = votes[statement.terms].label
-        if result.pack_years is None and voted not in _NO_AMOUNTS:
-            result.pack_years = statement.pack_years
-        if result.years_since_quit is None and voted is label and result.detail == "quit":
-            result.years_since_quit = statement.years_since_quit
+    sources: list[totals.Source] = []
+    for statement in statements:
+        said = text[statement.start : statement.end]
+        evidence = Evidence(said, statement.start, statement.end, votes[statement.terms].label)
+        evidence.digest = _digest(result.patient_id, said)
+        result.evidence.append(evidence)
+        if statement is decider:
+            evidence.grounds = ("label",)
+        if statement.amounts and evidence.label not in _NO_AMOUNTS:
+            sources.insert(0 if statement is decider else len(sources), (statement.amounts, evidence))
+    if sources and label not in _NO_AMOUNTS:
+        totals.fill_in(result, sources)
+
+
+def _digest(patient_id: str | None, said: str) -> str:
+    """Enough to tell one patient's statements apart, and too short to say which words they had."""
+    return f"{binascii.crc_hqx(f'{patient_id} '.encode('ascii', 'replace') + _letters(said), 0):04x}"
+
+
+def _letters(said: str) -> bytes:
+    return said.encode("ascii", "ignore").lower().translate(None, b" \t\r\n.,;:")

@@ -16,7 +16,7 @@ from es_smoke.classify.workers import Pending, default_workers, extraction
 from es_smoke.errors import UsageError
 from es_smoke.extract import Extractor
 from es_smoke.extract.statement import Statement
-from es_smoke.records import Label, Note, Result
+from es_smoke.records import DateOrder, Label, Note, Result
 from es_smoke.search.interface import Engine
 from es_smoke.search.vote import DEFAULT_K, Vote, Voter
 from es_smoke.settings import Settings
@@ -38,6 +38,7 @@ class Classifier:
     """Labels notes with the index version that is live when it is made. Use one in each thread.
 
     `k` is how many neighbours vote. `workers` is how many processes read statements; None picks for the machine.
+    `date_order` says how to read a date in the text such as 03/04/2024.
     """
 
     def __init__(
@@ -46,6 +47,7 @@ class Classifier:
         *,
         k: int | None = None,
         workers: int | None = 1,
+        date_order: DateOrder | None = None,
         engine: Engine | None = None,
     ) -> None:
         self.k = DEFAULT_K if k is None else k
@@ -57,8 +59,8 @@ class Classifier:
         if engine is None:
             engine = self._cleanup.enter_context(closing(open_store(settings or Settings()))).open()
         self.engine = engine
-        self.model = model_of(engine.manifest, self.k)
-        self._extractor = Extractor(engine.manifest.method, engine.manifest.vocabulary)
+        self.model = model_of(engine.manifest, self.k, date_order)
+        self._extractor = Extractor(engine.manifest.method, engine.manifest.vocabulary, date_order)
         self._voter = Voter(engine, self.k)
 
     def classify(self, notes: Iterable[str | Note]) -> Iterator[Result]:

@@ -2,13 +2,14 @@
 
 import hashlib
 
+from es_smoke.records import DateOrder
 from es_smoke.search.version import Manifest
 from es_smoke.search.vote import DEFAULT_K
 
 # Raise this when the same note and index version can give another result: a change to merging, doubts or amounts, say.
 # Every result is then made again. tests/classify/test_model.py fails if answers change and the model does not.
-ANSWERS_REVISION = 1
+ANSWERS_REVISION = 2
 
 
-def model_of(manifest: Manifest, k: int = DEFAULT_K) -> str:
-    return hashlib.sha256(f"{ANSWERS_REVISION} {manifest.model} {k}".encode()).hexdigest()[:8]
+def model_of(manifest: Manifest, k: int = DEFAULT_K, date_order: DateOrder | None = None) -> str:
+    return hashlib.sha256(f"{ANSWERS_REVISION} {manifest.model} {k} {date_order}".encode()).hexdigest()[:8]

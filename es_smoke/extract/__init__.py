@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from es_smoke.extract.calendar import Calendar
 from es_smoke.extract.scan import Scanner
 from es_smoke.extract.statement import Statement
 from es_smoke.extract.terms import SiteWording
-from es_smoke.records import MethodName
+from es_smoke.records import DateOrder, MethodName
 
 Mentioning = tuple[str, list[int], datetime.date | None]  # a note's text, the offsets of its mentions, and its date
 
@@ -17,7 +18,7 @@ Mentioning = tuple[str, list[int], datetime.date | None]  # a note's text, the o
 class Method(NamedTuple):
     definition: object  # all that decides its terms
     scan_patterns: Sequence[str]
-    statements: Callable[[str, list[int], datetime.date | None], list[Statement]]
+    statements: Callable[[str, list[int], Calendar], list[Statement]]
     document: Callable[[str], str] = str  # a statement's terms → the terms to index
     query: Callable[[str], str] = str  # those → the text of a match query
 
@@ -43,13 +44,16 @@ def fingerprint(method: MethodName) -> str:
 class Extractor:
     """A method, with the wording that a site has taught to one index."""
 
-    def __init__(self, method: MethodName, vocabulary: frozenset[str] = frozenset()) -> None:
-        self._arguments = method, vocabulary
+    def __init__(
+        self, method: MethodName, vocabulary: frozenset[str] = frozenset(), date_order: DateOrder | None = None
+    ) -> None:
+        self._arguments = method, vocabulary, date_order
+        self._date_order = date_order
         self._statements = method_named(method).statements
         self._wording = SiteWording(vocabulary) or None
         self.mentions = Scanner(method_named(method).scan_patterns).mentions
 
-    def __reduce__(self) -> tuple[type["Extractor"], tuple[MethodName, frozenset[str]]]:
+    def __reduce__(self) -> tuple[type["Extractor"], tuple[object, ...]]:
         return Extractor, self._arguments
 
     def statements(self, text: str, date: datetime.date | None) -> list[Statement]:
@@ -60,7 +64,7 @@ class Extractor:
         return [self.statements_at(*note) for note in notes]
 
     def statements_at(self, text: str, mentions: list[int], date: datetime.date | None) -> list[Statement]:
-        found = self._statements(text, mentions, date)
+        found = self._statements(text, mentions, Calendar(date, self._date_order))
         if self._wording is not None:
             for statement in found:
                 statement.terms = self._wording.add_to(statement.terms, text[statement.start : statement.end])

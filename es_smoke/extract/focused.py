@@ -1,28 +1,32 @@
 """The focused method: each smoking statement, as a few terms that say who smokes what, and when."""
 
-import datetime
-
-from es_smoke.extract import amounts, lexicon, segments
+from es_smoke.extract import lexicon, segments
+from es_smoke.extract.amounts import amounts_in
+from es_smoke.extract.bounds import ANY_AMOUNT, Bounds
+from es_smoke.extract.calendar import Calendar
 from es_smoke.extract.context import governing_context
 from es_smoke.extract.cues import Cues, cues
 from es_smoke.extract.lexicon import TAGS
+from es_smoke.extract.patient_age import patient_age
 from es_smoke.extract.reading import Reading, read
 from es_smoke.extract.rules import GRAMMAR, follow_ons
-from es_smoke.extract.statement import Statement
+from es_smoke.extract.statement import Amounts, Statement
 
 # Raise this when code in this package can give a sentence other terms. Every index is then rebuilt.
-TERMS_REVISION = 1
+TERMS_REVISION = 2
 DEFINITION = (TERMS_REVISION, lexicon.DEFINITION, GRAMMAR.patterns, GRAMMAR.findings, follow_ons.DEFINITION)
 
+ALL_BUT_A_YEAR = 0.996  # 52 weeks, or a year of 365 days
 LONGEST_FOLLOW_ON = 120  # characters
 MOST_CUES = 100  # a statement this long takes on no more
 
+_UNSTEADY = frozenset({"relapsed", "cutting_down"})
 _BREAK = TAGS["BREAK"]
 _answers = GRAMMAR.compile(follow_ons.ANSWERS).match
 _follows = GRAMMAR.compile(f"{follow_ons.FIELDS} | {follow_ons.CARRIES_ON}").match
 
 
-def statements(text: str, mentions: list[int], date: datetime.date | None) -> list[Statement]:
+def statements(text: str, mentions: list[int], calendar: Calendar) -> list[Statement]:
     text = segments.with_plain_line_breaks(text)
     found = []
     end = 0
@@ -40,7 +44,7 @@ def statements(text: str, mentions: list[int], date: datetime.date | None) -> li
             start, context_tags = context
             tags, words = context_tags + tags, [""] * len(context_tags) + words
             reading = read(tags)
-        found.append(_describe(start, start + len(text[start:end].rstrip()), reading, words, date))
+        found.append(_describe(text, start, end, reading, words, calendar))
     return found
 
 
@@ -57,20 +61,34 @@ def _follow_on(text: str, end: int, reading: Reading) -> tuple[int, Cues] | None
     return (end, found) if _follows(tags) or (awaits_answer and _answers(tags)) else None
 
 
-def _describe(start: int, end: int, reading: Reading, words: list[str], date: datetime.date | None) -> Statement:
-    statement = Statement(start, end, reading.terms, None, None, reading.detail, reading.authority, reading.loose_ends)
+def _describe(text: str, start: int, end: int, reading: Reading, words: list[str], calendar: Calendar) -> Statement:
+    end = start + len(text[start:end].rstrip())
+    statement = Statement(start, end, reading.terms, None, reading.detail, reading.authority, reading.loose_ends)
     if reading.quantities:
-        statement.pack_years = amounts.pack_years(reading.quantities, words)
-        if "quit" in reading.findings and (since := amounts.time_since_quitting(reading.quantities, words, date)):
-            statement.terms = " ".join(sorted(reading.findings - {"quit"} | {_quit_term(since.years)}))
-            if since.years < 0:
-                statement.detail = None
-            elif since.exact:
-                statement.years_since_quit = round(since.years, 2)
+        statement.amounts = found = amounts_in(reading.quantities, words, calendar)
+        if found.start_age or found.quit_age:
+            found.age = patient_age(text)
+        if "quit" in reading.findings and found.years_since_quit:
+            term = _quit_term(found.years_since_quit)
+            statement.terms = " ".join(sorted(reading.findings - {"quit"} | {term}))
+            if term == "yet_to_quit":
+                statement.detail = found.years_since_quit = None
+        elif not reading.findings.isdisjoint(_UNSTEADY):
+            _allow_for_changes(found, relapsed="relapsed" in reading.findings)
     return statement
 
 
-def _quit_term(years_since: float) -> str:
-    if years_since < 0:
+def _quit_term(years_since: Bounds) -> str:
+    years = years_since.most if years_since.value is None else years_since.value
+    if years < 0:
         return "yet_to_quit"
-    return "quit:under_a_year" if round(years_since, 2) < 1 else "quit:a_year_or_more"
+    return "quit:under_a_year" if years < ALL_BUT_A_YEAR else "quit:a_year_or_more"
+
+
+def _allow_for_changes(found: Amounts, *, relapsed: bool) -> None:
+    """After a relapse or a cutting down, "since 2020" dates the change, and the smoking since the start had a break."""
+    found.years_since_start = None
+    if relapsed:
+        found.years_off = found.years_off or ANY_AMOUNT
+        found.years_since_quit = found.quit_age = None
+        found.years_smoked = found.years_smoked and found.years_smoked.or_more()

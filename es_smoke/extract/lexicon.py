@@ -18,6 +18,7 @@ ABBREVIATIONS = _phrases(_DATA["abbreviations"])
 IGNORED = _phrases(_DATA["ignored"])
 SHORTHAND = {spelling: meaning for meaning, listed in _DATA["shorthand"].items() for spelling in _phrases(listed)}
 NUMBERS: dict[str, float] = _DATA["numbers"]
+VAGUE_COUNTS: dict[str, list[float]] = _DATA["vague"]
 DAYS: dict[str, float] = {word: unit["days"] for unit in _DATA["units"].values() for word in _phrases(unit["words"])}
 MONTHS = {word: month for month, words in enumerate(_DATA["calendar"]["months"], 1) for word in _phrases(words)}
 
@@ -25,6 +26,7 @@ PHRASES = {
     **{name: _phrases(listed) for name, listed in _DATA["tags"].items()},
     **{name: _phrases(unit["words"]) for name, unit in _DATA["units"].items()},
     "NUMBER": list(NUMBERS),
+    "FEW": list(VAGUE_COUNTS),
     "MONTH_NAME": list(MONTHS),
     "COMMA": [","],
 }
@@ -33,4 +35,14 @@ PHRASES = {
 # sentences that mean the same share one cached reading. WORD is any word that the lexicon lacks.
 TAGS = {name: chr(code) for code, name in enumerate({"WORD": None, **PHRASES, **SHAPES})}
 
-DEFINITION = (SCAN_PATTERNS, sorted(UNFINISHED), ABBREVIATIONS, IGNORED, SHORTHAND, NUMBERS, DAYS, MONTHS, PHRASES)
+DEFINITION = (
+    SCAN_PATTERNS,
+    sorted(UNFINISHED),
+    ABBREVIATIONS,
+    IGNORED,
+    SHORTHAND,
+    PHRASES,
+    NUMBERS,
+    VAGUE_COUNTS,
+    DAYS,
+)

@@ -1,8 +1,8 @@
 """The 2006 paper's extraction: the last sentence with one of six keywords, as lower-cased words."""
 
-import datetime
 import re
 
+from es_smoke.extract.calendar import Calendar
 from es_smoke.extract.statement import Statement
 
 SCAN_PATTERNS = ("nicotine", "smoker", "smoke", "smoking", "tobacco", "cigarette")
@@ -15,7 +15,7 @@ _SENTENCE_END = re.compile(r"[.!?](?=\s)|(?=[\r\n])")
 _WORD = re.compile(r"\w{1,60}")
 
 
-def statements(text: str, mentions: list[int], date: datetime.date | None) -> list[Statement]:
+def statements(text: str, mentions: list[int], calendar: Calendar) -> list[Statement]:
     at = mentions[-1]
     start, end = max(at - LONGEST_REACH, 0), min(at + LONGEST_REACH, len(text))
     if before := _THROUGH_LAST_BREAK.match(text, start, at):

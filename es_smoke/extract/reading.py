@@ -13,7 +13,7 @@ from es_smoke.records import Detail
 Quantity = tuple[str, int, int]  # its kind, and where it starts and ends among the statement's words
 
 CACHED_READINGS = 50_000
-QUANTITIES = ("rate", "pack_years", "years_smoked", "duration", "period", "quit_time")
+QUANTITIES = ("rate", "pack_years", "years_smoked", "duration", "period", "gap", "start", "quit_time", "quit_age")
 # Words that change a meaning. One that no rule has placed suggests a misreading.
 LOOSE_ENDS = (
     "NOT",
@@ -47,7 +47,8 @@ _is_open_ended = GRAMMAR.compile(
     "ANY{0,11} ([MENTION USE STATUS HISTORY SEPARATOR OTHER_HABIT] | UNTICKED [^TICKED]*) END"
 ).match
 _is_occasional = GRAMMAR.compile(
-    "OCCASIONAL [A PRODUCT]* MENTION | [MENTION STATUS] [SEPARATOR NOW]* OCCASIONAL (?!OTHER_HABIT)"
+    """[OCCASIONAL ON_AND_OFF] [A PRODUCT]* MENTION
+    | [MENTION STATUS] [SEPARATOR NOW]* [OCCASIONAL ON_AND_OFF] (?!OTHER_HABIT)"""
 ).search
 _is_daily = GRAMMAR.compile(
     "DAILY MENTION | [MENTION STATUS PACK] [SEPARATOR NOW NUMBER]* (DAILY | [PER A SLASH] DAY) | NUMBER PPD"

@@ -2,7 +2,22 @@
 
 from msgspec import Struct
 
+from es_smoke.extract.bounds import Bounds
 from es_smoke.records import Detail
+
+
+class Amounts(Struct, array_like=True, gc=False):
+    """The figures that one statement gives."""
+
+    pack_years: Bounds | None = None
+    packs_a_day: Bounds | None = None
+    years_smoked: Bounds | None = None
+    years_off: Bounds | None = None  # breaks between the start and the end
+    years_since_start: Bounds | None = None
+    years_since_quit: Bounds | None = None
+    start_age: Bounds | None = None
+    quit_age: Bounds | None = None
+    age: Bounds | None = None  # the patient's own, looked for only beside one of those ages
 
 
 class Statement(Struct, array_like=True, gc=False):
@@ -11,8 +26,7 @@ class Statement(Struct, array_like=True, gc=False):
     start: int
     end: int
     terms: str  # separated by spaces
-    pack_years: float | None = None
-    years_since_quit: float | None = None
+    amounts: Amounts | None = None
     detail: Detail | None = None
     authority: int = 0  # 1 if it corrects the record, and -1 if it only quotes an earlier one
     loose_ends: bool = False  # it has a negation or a word for quitting that no rule placed

@@ -6,7 +6,8 @@ _TOKEN = re.compile(
     r"""
     [ ]?+ (                                                             # quicker than failing at each space
       [a-zø-ÿ]+ (?:'[a-z]+)?                                            # a word
-    | [,:;?!=|^\t/+)<>&–—×½¼¾]
+    | [,:;?!=|^\t/+)<>≤≥&–—×½¼¾]
+    | \d\d?,(?:5|25|75)(?=[ -]?[pcy]) | 0,\d\d?                        # a decimal comma
     | \d{1,4} [/-] \d\d? [/-] (?:\d{4}|\d\d) (?![\d/]) | '\d\d\b        # a date
     | \d\d?/\d+ | [13][ ]/[ ][24]\b                                     # a fraction
     | \d{4}'?s\b | \d* \.? \d+                                          # a decade or a number
@@ -26,7 +27,7 @@ SHAPES = {
     "CALENDAR": re.compile(r"\d+[/-]\d+[/-]\d+|\d\d?/\d{4}|'\d\d|(19|20)\d\d('?s)?"),
     "ZERO": re.compile(r"0(\.0+)?"),
     "UK_SPAN": re.compile(r"\d+/(7|12|52)"),
-    "NUMBER": re.compile(r"[1-3] ?/ ?[2-4]|\d{0,3}\.?\d{1,3}"),
+    "NUMBER": re.compile(r"[1-3] ?/ ?[2-4]|\d{0,3}[.,]?\d{1,3}"),
     "SMOKER": re.compile(r"smok[a-z]?r[a-z]*"),  # misspelt, or run into the next word
     "SMOKING": re.compile(r"smok[ing]{2}[a-z]*"),
     "COLON": re.compile(r"\.\.\.+"),  # a dotted leader

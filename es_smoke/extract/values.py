@@ -1,45 +1,57 @@
 """The values of the quantities that the rules find."""
 
-import datetime
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from math import inf
 
-from es_smoke.extract.lexicon import DAYS, MONTHS, NUMBERS, PHRASES
-from es_smoke.extract.tokens import SHAPES
+from es_smoke.extract.bounds import ANY_AMOUNT, Bounds, exactly
+from es_smoke.extract.lexicon import DAYS, NUMBERS, PHRASES, VAGUE_COUNTS
 from es_smoke.records import DAYS_A_YEAR
 
 Words = tuple[str, ...]
 
 CIGARETTES_A_PACK = 20
 UK_DAYS = {"7": 1, "52": 7, "12": DAYS_A_YEAR / 12}  # 3/7 is three days, 3/52 three weeks and 3/12 three months
+JUST_UNDER = 0.01
+UNDER_A_YEAR = Bounds(0, 1 - JUST_UNDER)
 
-_NUMERAL = re.compile(r"(\d*\.?\d+)(?: ?/ ?([2-4]))?")
+_NUMERAL = re.compile(r"(\d*[.,]?\d+)(?: ?/ ?([2-4]))?")
 _RANGE_WORDS = {"to", "-", "–", "or"}
-_VAGUE_COUNTS = set(PHRASES["FEW"])
+_MORE, _LESS, _AT_MOST = (frozenset(PHRASES[tag]) for tag in ("MORE_THAN", "LESS_THAN", "AT_MOST"))
+_PER = frozenset(PHRASES["PER"])
 _PACKS = {*PHRASES["PACK"], *PHRASES["PPD"]}
 _NOT_CIGARETTES = {*PHRASES["WEIGHT"], *PHRASES["CIGAR"]} - {"sticks"}
 
-
-class Elapsed(NamedTuple):
-    years: float
-    exact: bool  # whether it may be reported, or only compared with a year
+LIMITS = _MORE | _LESS | _AT_MOST  # these may stand just before a quantity
 
 
-def _value(word: str) -> float | None:
-    if numeral := _NUMERAL.fullmatch(word):
-        return float(numeral[1]) / int(numeral[2] or 1)
+def numeral(word: str) -> float | None:
+    if found := _NUMERAL.fullmatch(word):
+        return float(found[1].replace(",", ".")) / int(found[2] or 1)
     return NUMBERS.get(word)
 
 
 @lru_cache(maxsize=4096)
-def number(words: Words) -> float | None:
-    """The number in these words: "one and a half", "2-1/2", "fifty five". A range counts as its midpoint."""
+def count(words: Words) -> Bounds | None:
+    """The number in these words, within any limit that they set. A range is reported as its midpoint."""
+    if vague := next((VAGUE_COUNTS[word] for word in words if word in VAGUE_COUNTS), None):
+        return Bounds(*vague)
+    if not (ends := _ends(words)):
+        return None
+    stated = Bounds(min(ends), max(ends), (ends[0] + ends[-1]) / 2)
+    if not _LESS.isdisjoint(words):
+        return Bounds(0, max(stated.most - JUST_UNDER, 0))
+    if not _AT_MOST.isdisjoint(words):
+        return stated.or_less()
+    return stated.or_more() if "+" in words or not _MORE.isdisjoint(words) else stated
+
+
+def _ends(words: Words) -> list[float]:
+    """One number, such as "one and a half", "2-1/2" or "fifty five", or the two ends of a range."""
     ends: list[float] = []
     for before, word in pairwise(("", *words)):
-        if (value := _value(word)) is None:
+        if (value := numeral(word)) is None:
             continue
         is_fraction_of_last = bool(ends) and value < 1 <= ends[-1]
         if not ends or (before in _RANGE_WORDS and not is_fraction_of_last):
@@ -48,70 +60,54 @@ def number(words: Words) -> float | None:
             ends[-1] *= value
         else:
             ends[-1] += value
-    starts_with_one = words[:1] in (("a",), ("an",))
+    starts_with_one = next((word for word in words if word not in LIMITS), "") in ("a", "an")
     if not ends:
-        return 1 if starts_with_one or "a" in words else None
-    if starts_with_one and "and" in words:  # "a pack and a half"
-        return 1 + ends[-1]
-    return (ends[0] + ends[-1]) / 2
+        return [1] if starts_with_one or "a" in words else []
+    return [1 + ends[-1]] if starts_with_one and "and" in words else ends  # "a pack and a half"
 
 
 @lru_cache(maxsize=4096)
-def packs_a_day(words: Words) -> float | None:
-    if not _NOT_CIGARETTES.isdisjoint(words) or not _VAGUE_COUNTS.isdisjoint(words):
-        return None
-    per = next((at for at, word in enumerate(words) if word in PHRASES["PER"] and ":" not in words), len(words))
-    count = number(words[:per])
-    days = next((DAYS[word] for word in words if word in DAYS), 1) * (number(words[per:]) or 1)
-    if count is None:
-        return None
-    return count / days / (CIGARETTES_A_PACK if _PACKS.isdisjoint(words) else 1)
+def packs_a_day(words: Words) -> Bounds:
+    per = next((at for at, word in enumerate(words) if word in _PER and ":" not in words), len(words))
+    smoked = count(words[:per])
+    if smoked is None or not _NOT_CIGARETTES.isdisjoint(words):
+        return ANY_AMOUNT
+    units = count(words[per:]) or exactly(1)
+    if not units.least:
+        return ANY_AMOUNT
+    each_unit = Bounds(1 / units.most, 1 / units.least, units.value and 1 / units.value)
+    days = next((DAYS[word] for word in words if word in DAYS), 1)
+    return (smoked * each_unit).scaled(1 / days / (CIGARETTES_A_PACK if _PACKS.isdisjoint(words) else 1))
 
 
 @lru_cache(maxsize=4096)
-def length(words: Words) -> Elapsed:
+def years(words: Words) -> Bounds:
     """How long "six months", "3/52" or "many years" is."""
-    count, _, unit = words[0].partition("/")
-    if unit in UK_DAYS:
-        return Elapsed(int(count) * UK_DAYS[unit] / DAYS_A_YEAR, exact=True)
-    if sum(word in DAYS for word in words) > 1 and "and" in words:
-        both = length(words[: words.index("and")]), length(words[words.index("and") + 1 :])
-        return Elapsed(both[0].years + both[1].years, both[0].exact)
-    days = next((DAYS[word] for word in words if word in DAYS), 0)
-    amount = number(words) if _VAGUE_COUNTS.isdisjoint(words) else None
-    years = (amount or (0 if amount == 0 else 2)) * days / DAYS_A_YEAR
-    if words[0] in PHRASES["LESS_THAN"]:
-        return Elapsed(years * 0.99, exact=False)
-    return Elapsed(years, exact=amount is not None and days > 0)
+    number, _, unit = words[words[0] in LIMITS and len(words) > 1].partition("/")
+    if unit in UK_DAYS and number.isdecimal():
+        return exactly(int(number) * UK_DAYS[unit] / DAYS_A_YEAR)
+    units = [word for word in words if word in DAYS]
+    if not units:
+        return ANY_AMOUNT
+    if len(units) > 1 and "and" in words:
+        return years(words[: words.index("and")]) + years(words[words.index("and") + 1 :])
+    unit_years = DAYS[units[0]] / DAYS_A_YEAR
+    length = (count(words) or _uncounted(words, units[0])).scaled(unit_years)
+    if length.value is None and length.most == inf and unit_years < 1:  # "months ago"
+        return Bounds(length.least, UNDER_A_YEAR.most)
+    if unit_years < 1 and not _LESS.isdisjoint(words):  # "under 12 months" must stay under a year, once rounded
+        return Bounds(0, length.most * UNDER_A_YEAR.most)
+    return length
 
 
-def period(words: Words) -> float | None:
+def _uncounted(words: Words, unit: str) -> Bounds:
+    """How many units "within the year", "years ago" or "last year" can mean."""
+    if not _LESS.isdisjoint(words):
+        return UNDER_A_YEAR
+    return Bounds(2, inf) if unit.endswith("s") else Bounds(0, 2)
+
+
+def period(words: Words) -> Bounds:
     """The years from one age or calendar year to another."""
-    numbers = [value for value in map(_value, words) if value is not None]
-    return numbers[1] - numbers[0] if len(numbers) == 2 and 0 < numbers[1] - numbers[0] < 90 else None
-
-
-def calendar_day(words: Sequence[str], today: datetime.date) -> datetime.date | None:
-    """The day that a date names: the middle of the month or year, where it gives only those."""
-    numbers = re.findall(r"\d+", " ".join(words))
-    month = next((MONTHS[word] for word in words if word in MONTHS), None)
-    has_year = numbers and (month is None or len(numbers[-1]) == 4 or len(numbers) == 2 or words[-1][0] == "'")
-    if has_year:
-        year = int(numbers.pop(0 if len(numbers[0]) == 4 else -1))
-        if year < 100:
-            year += 2000 if year <= today.year % 100 + 1 else 1900
-    else:
-        year = today.year - ((month or 0) > today.month)
-    rest = list(map(int, numbers))
-    if month is None and rest:
-        month = rest.pop(0 if rest[0] <= 12 else -1)
-    try:
-        day = datetime.date(year, month or 7, rest[0] if rest else 15 if month else 1)
-    except ValueError:
-        return None
-    # The middle of this month or year may still lie ahead.
-    return min(day, today) if not rest and (year, month or 1) <= (today.year, today.month) else day
-
-
-def is_date(words: Words) -> bool:
-    return any(word in MONTHS or SHAPES["CALENDAR"].fullmatch(word) for word in words)
+    numbers = [value for value in map(numeral, words) if value is not None]
+    return exactly(numbers[1] - numbers[0]) if len(numbers) == 2 and 0 < numbers[1] - numbers[0] < 90 else ANY_AMOUNT

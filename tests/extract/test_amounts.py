@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from es_smoke import Note
+from es_smoke import Classifier, Note
 
 DAY = datetime.date(2025, 6, 30)
 
@@ -25,6 +25,19 @@ DAY = datetime.date(2025, 6, 30)
         ("Smoked 3 ppd for 4 years and then 1 ppd for 9 years.", 21),
         ("Smoked 2 ppd from 1961 to 1972.", 22),
         ("Smoking status: Former\nPacks/day: 0.75\nYears: 8.00", 6),
+        ("A 25 pack per year history.", 25),
+        ("Ex-smoker, 7,5 pack-years.", 7.5),
+        ("Smokes 0,5 ppd for 12 years.", 6),
+        ("Smoker for 12 years; a pack lasts him 4 days.", 3),
+        ("Smoker. Gets through 2 packs daily. Has smoked for 11 years.", 22),
+        ("Now smokes 4 a day, but smoked 2 ppd for 18 years.", 36),
+        ("Smoked 1 ppd for 28 years, with a 6-year break.", 22),
+        ("Ex-smoker, 2 ppd. Age started: 17. Age stopped: 30.", 26),
+        ("A 58-year-old woman. Smokes 10 a day since she was 18.", 20),
+        ("72M. Started smoking at 12, 1 ppd, and quit 20 years ago.", 40),
+        ("Seen with his 80-year-old mother. Smokes 1 ppd since age 16.", None),
+        ("A 58-year-old. Smoked 1 ppd from age 18. Ex-smoker.", None),
+        ("Smoker, under 10 pack-years.", None),
         ("Smokes 1 ppd.", None),
         ("Has smoked for 31 years.", None),
         ("Smoked 2 ppd for many years.", None),
@@ -82,3 +95,49 @@ def test_the_time_since_quitting(classifier, text, date, label, years):
 )
 def test_the_detail_claims_no_more_than_the_note(classifier, text, detail):
     assert classifier.classify_one(text).detail == detail
+
+
+@pytest.mark.parametrize(
+    ("text", "amount", "least", "most"),
+    [
+        ("Smoker, 33 pack-years.", "pack_years", 33, 33),
+        ("Smoker, <10 pack-years.", "pack_years", 0, 9.99),
+        ("Smoker, up to 10 pack-years.", "pack_years", 0, 10),
+        ("Smoker, at least 12 pack-years.", "pack_years", 12, None),
+        ("Smoker, 40+ pack-years.", "pack_years", 40, None),
+        ("Smoker, 12 to 28 pack-years.", "pack_years", 12, 28),
+        ("Smokes 1-2 ppd for over 10 years.", "pack_years", 10, None),
+        ("Smoked 1 ppd on and off for 30 years.", "pack_years", 0, 30),
+        ("Smoker, 8 pack-years.\n\nPlan: 80 pack-year smoker.", "pack_years", 8, 80),
+        ("Smokes 2 ppd since 2015.", "pack_years", 19, 20.99),
+        ("Smoking again, 1 ppd since 2015.", "pack_years", None, None),
+        ("Smokes 5-10 cigarettes a day.", "packs_a_day", 0.25, 0.5),
+        ("Has smoked for 31 years.", "years_smoked", 31, 31),
+        ("Quit smoking over 12 years ago.", "years_since_quit", 12, None),
+        ("Quit smoking within the last 15 years.", "years_since_quit", 0, 14.99),
+        ("Quit smoking many years ago.", "years_since_quit", 2, None),
+        ("Quit smoking recently.", "years_since_quit", 0, 0.99),
+        ("Quit smoking in 2015.", "years_since_quit", 9.5, 10.49),
+        ("A 60-year-old. Quit smoking at 45.", "years_since_quit", 14, 16),
+    ],
+)
+def test_bounds(classifier, text, amount, least, most):
+    result = classifier.classify_one(Note(text, date=DAY))
+    assert (getattr(result, f"{amount}_least"), getattr(result, f"{amount}_most")) == (least, most)
+
+
+@pytest.mark.parametrize(("order", "label"), [("month-first", "PAST SMOKER"), ("day-first", "CURRENT SMOKER")])
+def test_a_quit_date_follows_the_date_order(classifier, order, label):
+    ordered = Classifier(engine=classifier.engine, date_order=order)
+    assert ordered.classify_one(Note("Quit smoking 02/11/2024.", date=DAY)).label == label
+    assert ordered.model != classifier.model
+
+
+def test_evidence_says_what_rests_on_it_and_whether_it_was_pasted(classifier):
+    text = "His aunt has 50 pack-years.\n\nHe has a 9 pack-year history.\n\nQuit smoking 3 years ago."
+    first, again, other = classifier.classify(
+        [Note(text, "1", "a"), Note(text.upper(), "2", "a"), Note(text, "3", "b")]
+    )
+    assert [found.grounds for found in first.evidence] == [(), ("pack_years",), ("label", "years_since_quit")]
+    assert first.evidence[2].digest == again.evidence[2].digest != other.evidence[2].digest
+    assert first.evidence[1].digest != first.evidence[2].digest

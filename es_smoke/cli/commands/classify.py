@@ -43,7 +43,7 @@ def classify(
         notes = faults.unless_none(read_notes(inputs, read_options, on_error=faults, on_notice=say), "notes")
     else:
         notes = [typed_note(text)]
-    with Classifier(settings, k=k, workers=workers) as classifier:
+    with Classifier(settings, k=k, workers=workers, date_order=read_options.date_order) as classifier:
         announce(classifier.engine, k)
         results: Iterable[Result] = classifier.classify(notes)
         if output or not sys.stdout.isatty():  # rows on a terminal are their own progress

@@ -17,7 +17,7 @@ FIELD_LINES = {
     "Years since stopping: 4": "(IF FORMER COMMA? FEW?)? YEAR SINCE",
     "Quit date: 2010": "[FIELD QUIT_DATE] (?![^SEPARATOR]* OTHER_HABIT)",
     "Passive exposure: past": "PASSIVE EXPOSURE COLON",
-    "Start date: 1990": "[STARTED USE] COLON",
+    "Start date: 1990": "[STARTED USE] COLON | AGE IN? [STARTED QUIT] COLON",
     "Pack years: 12": "NOW? PACK ([SLASH PER] DAY | DASH? YEAR) SEPARATOR",
     "Years smoked: 20": "YEAR [SMOKED QUIT COLON]",
     "Former smoker: no": "FORMER MENTION COLON [YES NO]",
@@ -35,7 +35,7 @@ SEQUELS = {
     "He does too": "SUBJECT DOES NOT? END",
     "None since May": "[^RELATIVE]{0,5} [NONE NOT] (WORD BUT)? (SINCE | [FOR IN] NUMBER UNIT)",
     "About 10 a day": "[^RELATIVE NEGATION]{0,6} NUMBER ([PPD PACK] | [PER A SLASH] DAY (?!WORD))",
-    "Began at age 15": "[^RELATIVE NEGATION]{0,6} STARTED IN? AGE",
+    "Began at age 15": "[^RELATIVE NEGATION]{0,6} STARTED (IN? AGE | BUT HE WAS NUMBER | IN [NUMBER CALENDAR] END)",
     "He has done for 30 years": "SUBJECT? HAS WORD? BUT? FOR NUMBER YEAR",
 }
 _NEW_TOPIC_OR_SPEAKER = "ANY* [MENTION OTHER_HABIT ANYONE GENERIC] | [^COLON]{0,2} PATIENT COLON"

@@ -28,7 +28,7 @@ RULES = [
     ),
     Rule("Smoking in bed", left="START | [COMMA BREAK]", match="SMOKING", right="[IN count MANNER]", becomes="uses"),
     Rule(
-        "A packet of cigarettes lasts a week",
+        "A packet of cigarettes is bought weekly",
         left="[PACK WEIGHT cutting_down] [OF IN YOU]*",
         match="PRODUCT",
         becomes="uses",

@@ -32,5 +32,5 @@ RULES = [
     Rule("Smoked from age 18 to 40", match="AGE NUMBER [TO DASH UNTIL AND] AGE? NUMBER", becomes="period"),
     Rule("Smokes two or three packs", match="NUMBER ((AND A? | [TO DASH OR])? NUMBER)* PLUS?", becomes="count"),
     Rule("A non-smoking 52-year-old", match="AGE count | count DASH? YEAR DASH? OLD | AGE", becomes="age"),
-    Rule("Smoked for over 40 years", match="MORE_THAN", right="[count A]", becomes=NOTHING),
+    Rule("Smoked for over 40 years", match="[MORE_THAN AT_MOST]", right="[count A]", becomes=NOTHING),
 ]

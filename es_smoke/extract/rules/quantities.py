@@ -2,7 +2,7 @@
 
 from es_smoke.extract.grammar import Rule
 
-EACH_DAY = "([PER A SLASH] count? [DAY WEEK MONTH] | DAILY | WEEKLY)"  # or each week, or each month
+EACH_DAY = "([PER A SLASH] [count A]? [DAY WEEK MONTH] | DAILY | WEEKLY)"  # or each week, or each month
 PACK_YEAR = "PACK [DASH SLASH]? YEAR"
 ASIDE = "(OPEN [^CLOSE]* CLOSE (?=SEPARATOR))"  # in a field's name
 UP_TO_THE_FIGURE = "[HISTORY MENTION SEPARATOR OF IS WAS OPEN CLOSE WORD LESS_THAN]*"
@@ -20,8 +20,8 @@ RULES = [
     Rule("30 pack-years", match=f"count DASH? {PACK_YEAR}", becomes="pack_years"),
     Rule(
         "A 30 pack per year history",
-        left="HISTORY OF | (?=count PACK ANY YEAR MENTION* HISTORY)",
-        match="count PACK [PER A] YEAR",
+        left="HISTORY OF | (?=count DASH? PACK ANY YEAR MENTION* HISTORY)",
+        match="count DASH? PACK [PER A] YEAR",
         becomes="pack_years",
     ),
     Rule(

@@ -8,6 +8,8 @@ AFTER_QUIT = """[MENTION heading AMOUNT USE MANNER habit SUBJECT HIS AUXILIARY A
 # What may stand between the smoking and its length
 AFTER_SMOKING = "[HISTORY MANNER FORMER NOW MENTION USE FIELD OF AND COMMA SEMICOLON SEPARATOR OPEN CLOSE BREAK]"
 
+STARTED = "(?<![WORD habit]) (?<![WORD habit] AUXILIARY) STARTED"  # and nothing else did
+
 RULES = [
     # The time of quitting, before the word for it
     Rule(
@@ -82,6 +84,32 @@ RULES = [
         match="ago",
         not_before="[^BREAK]* quit",
         becomes="quit_time",
+    ),
+    # An age at stopping, a break, and a start
+    Rule(
+        "Smoker. Age started: 20. Age stopped: 45",
+        left="age quit MENTION? SEPARATOR",
+        match="count",
+        becomes="quit_age",
+    ),
+    Rule(
+        "Quit smoking at 45",
+        left="quit [MENTION IN BUT SUBJECT WAS SINCE SEPARATOR]*",
+        match="age | (?<=[IN WAS]) count (?![WORD SLASH])",
+        becomes="quit_age",
+    ),
+    Rule(
+        "Smoked 1 ppd for 30 years with a 5-year break",
+        left="[GAP EXCEPT] [OF FOR A]* | (?=span GAP) | quit MENTION? FOR (?=ANY* relapsed)",
+        match="span | quit_time",
+        becomes="gap",
+    ),
+    Rule(
+        "Smokes 1 ppd since age 16",
+        left=f"""[MENTION AMOUNT] [MANNER AMOUNT COMMA OPEN]* [SINCE FROM] (SUBJECT WAS)?
+            | {STARTED} [MENTION rate TO IN BUT SUBJECT WAS SEPARATOR]*""",
+        match="[age ago] | date (?![TO UNTIL DASH AND] date) | (?<=[IN WAS COLON SINCE]) count (?![WORD SLASH])",
+        becomes="start",
     ),
     # How long the smoking lasted
     Rule(

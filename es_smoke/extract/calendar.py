@@ -1,0 +1,69 @@
+"""How long before a note a date in its text was. Such a date may give only a month, a year or a decade."""
+
+import datetime
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from es_smoke.extract.bounds import Bounds
+from es_smoke.extract.lexicon import MONTHS
+from es_smoke.extract.tokens import SHAPES
+from es_smoke.extract.values import UNDER_A_YEAR, Words
+from es_smoke.records import DAYS_A_YEAR, DateOrder
+
+_NUMBERS = re.compile(r"\d+").findall
+
+
+class Calendar(NamedTuple):
+    today: datetime.date | None  # the note's date
+    order: DateOrder | None = None
+
+    def years_since(self, words: Words) -> Bounds | None:
+        """Negative for a date to come. A month or a year is reported as its middle."""
+        if self.today is None:
+            is_one_of_the_last_twelve = len(words) == 1 and words[0] in MONTHS
+            return UNDER_A_YEAR if is_one_of_the_last_twelve else None
+        with suppress(ValueError, OverflowError):
+            first, likeliest, last = (
+                (self.today - day).days / DAYS_A_YEAR for day in _days(words, self.today, self.order)
+            )
+            if first >= 0 > last and (likeliest >= 0 or first != likeliest):  # this month or year is not over
+                last, likeliest = 0, max(likeliest, 0)
+            return Bounds(last, first, None if words[-1].endswith("0s") or words[-1].endswith("'s") else likeliest)
+        return None
+
+
+def is_date(words: Words) -> bool:
+    return any(word in MONTHS or SHAPES["CALENDAR"].fullmatch(word) for word in words)
+
+
+def _days(words: Words, today: datetime.date, order: DateOrder | None) -> list[datetime.date]:
+    """The first, the likeliest and the last day that the words can mean."""
+    numbers = _NUMBERS(" ".join(words))
+    month = next((MONTHS[word] for word in words if word in MONTHS), None)
+    year_leads = bool(numbers) and len(numbers[0]) == 4
+    if numbers and (month is None or len(numbers[-1]) == 4 or len(numbers) == 2 or words[-1][0] == "'"):
+        year = int(numbers.pop(0 if year_leads else -1))
+        if year < 100:
+            year += 2000 if year <= today.year % 100 + 1 else 1900
+    else:
+        year = today.year - ((month or 0) > today.month)
+    match [month, *map(int, numbers)] if month else list(map(int, numbers)):
+        case []:
+            last_year = year + 9 if words[-1].endswith("s") else year
+            return [datetime.date(year, 1, 1), datetime.date(year, 7, 1), datetime.date(last_year, 12, 31)]
+        case [only_month]:
+            first = datetime.date(year, only_month, 1)
+            return [first, first.replace(day=15), first + datetime.timedelta(days=30)]
+        case [one, other] if not month and not year_leads:
+            return _either_way(year, one, other, order)
+        case [named_month, day]:
+            return [datetime.date(year, named_month, day)] * 3
+    raise ValueError
+
+
+def _either_way(year: int, one: int, other: int, order: DateOrder | None) -> list[datetime.date]:
+    """03/04/2020 is taken month first unless the order is known, but its bounds allow for both."""
+    readings = [(other, one), (one, other)] if order == "day-first" else [(one, other), (other, one)]
+    days = [datetime.date(year, month, day) for month, day in readings if month <= 12][: 1 if order else 2]
+    return [min(days), days[0], max(days)]

@@ -1,0 +1,28 @@
+"""The patient's age, where a note opens with it. With a start age, it gives the years smoked."""
+
+import re
+
+from es_smoke.extract.bounds import Bounds
+from es_smoke.extract.cues import cues
+from es_smoke.extract.rules import GRAMMAR
+
+OPENING = 600  # characters
+CLOSE_BY = 25
+
+_AGE = re.compile(
+    r"""\b(\d\d)[ -]?(?:(?:years?|yrs?|y)[ .-]*old|y[./]?o[mf]?\b|(?-i:[MF])\b)
+      | ^\W*(?:patient\ )?age\ ?[:=]\ *(\d\d)\b""",
+    re.IGNORECASE | re.VERBOSE | re.MULTILINE,
+).search
+_is_of_another_time = GRAMMAR.compile("RELATIVE ANY{0,3} END | [SINCE FROM IN UNTIL WAS] END").search
+_is_of_a_relative = GRAMMAR.compile("RELATIVE (?!OF)").match
+
+
+def patient_age(text: str) -> Bounds | None:
+    if not (found := _AGE(text, 0, OPENING)):
+        return None
+    before, after = text[max(found.start() - CLOSE_BY, 0) : found.start()], text[found.end() : found.end() + CLOSE_BY]
+    if _is_of_another_time(cues(before)[0]) or _is_of_a_relative(cues(after)[0]):
+        return None
+    age = int(found[1] or found[2])
+    return Bounds(age, age + 1, age)
