@@ -12,12 +12,12 @@ from pydantic import (
     BeforeValidator,
     Field,
     FilePath,
-    ModelWrapValidatorHandler,
     SecretStr,
     ValidationError,
     field_validator,
     model_validator,
 )
+from pydantic.functional_validators import ModelWrapValidatorHandler
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from es_smoke.errors import UsageError
