@@ -33,7 +33,7 @@ def files():
 @pytest.mark.parametrize("closed", [".", "es-smoke"])
 def test_a_folder_that_cannot_be_read_is_an_error(closed):
     version = sample.version()
-    open_store(Settings()).publish(version)  # so that nothing is left to import as another user
+    Classifier()  # now, because another user may be unable to import what it needs
     with unprivileged(), tempfile.TemporaryDirectory() as home:
         settings = Settings(home=home, _env_file=None)
         store = open_store(settings)
