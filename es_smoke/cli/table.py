@@ -7,13 +7,29 @@ from typing import IO, Any
 from es_smoke.cli.terminal import printable
 from es_smoke.formats.output import Rows
 
-_HIDDEN = ("votes", "detail", "model", "start_age", "_least", "_most")  # by how the name ends
+# By how the name ends.
+_HIDDEN = (
+    "votes",
+    "detail",
+    "model",
+    "start_age",
+    "_least",
+    "_most",
+    "guideline",
+    "notes_after",
+    "checked_by",
+    "_start",
+    "_end",
+    "_quote",
+    "_note_id",
+    "_note_date",
+)
 _LEAST_EVIDENCE = 40
 
 
 def write(file: IO[bytes], rows: Rows) -> None:
     shown = [name for name in rows.type.__struct_fields__ if not name.endswith(_HIDDEN)]
-    names = sorted(shown, key="evidence".__eq__)
+    names = sorted(shown, key=("review", "evidence").__contains__)
     widths: dict[str, int] = {}
     for batch in rows.batches:
         lines = [{name: _cell(getattr(row, name)) for name in names} for row in batch]

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
+from es_smoke.formats import evidence_cells
 from es_smoke.formats.output import Rows, open_output
 from es_smoke.records import Result
 
@@ -33,21 +34,20 @@ def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
 
 
 def write(file: IO[bytes], rows: Rows) -> None:
-    file.write(_encoded([[*rows.type.__struct_fields__, "format"]]))
-    cells = _result_cells if rows.type is Result else astuple
+    is_results = rows.type is Result
+    names = [*rows.type.__struct_fields__, *[evidence_cells.DETAILS_COLUMN] * is_results]
+    # Programs read CSV by position, so `format` keeps the place that it had when it was the last column.
+    at = names.index("model" if is_results else "review") + 1
+    file.write(_encoded([[*names[:at], "format", *names[at:]]]))
     for batch in rows.batches:
-        file.write(_encoded((*cells(row), rows.version) for row in batch))
+        lines = map(_result_cells if is_results else astuple, batch)
+        file.write(_encoded((*cells[:at], rows.version, *cells[at:]) for cells in lines))
 
 
 def _result_cells(result: Any) -> tuple[Any, ...]:
-    return tuple(
-        " | ".join(found.text for found in value)
-        if type(value) is list
-        else " | ".join(f"{label} {share:g}" for label, share in value.items())
-        if type(value) is dict
-        else value
-        for value in astuple(result)
-    )
+    votes = evidence_cells.BETWEEN.join(f"{label} {share:g}" for label, share in result.votes.items())
+    flat = replace(result, evidence=evidence_cells.texts(result.evidence), votes=votes)
+    return (*astuple(flat), evidence_cells.details(result.evidence))
 
 
 def _encoded(rows: Iterable[Sequence[object]]) -> bytes:

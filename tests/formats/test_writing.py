@@ -17,7 +17,10 @@ from es_smoke.formats.writing import WRITERS, format_of, write_rows
 from es_smoke.records import Evidence, Label, Result
 
 DAY = datetime.date(2024, 3, 5)
-EVIDENCE = [Evidence('=1+1 {"smokes"}\n', 0, 16, Label.CURRENT_SMOKER)]
+EVIDENCE = [
+    Evidence('=1+1 {"smokes"}\n', 0, 16, Label.CURRENT_SMOKER, ("label", "pack_years"), "00e1"),
+    Evidence("Tobacco | quit", 20, 34, Label.PAST_SMOKER),
+]
 RESULTS = [
     Result("-01", "0041", DAY, Label.CURRENT_SMOKER, EVIDENCE, {Label.CURRENT_SMOKER: 1.0}, 30.5, 0.5, "quit", "odd"),
     Result('a&"b"', None, None, Label.UNKNOWN),
@@ -37,7 +40,7 @@ def observations(*results):
 @pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.parquet", "a.CSV.gz"])
 def test_results_come_back_from_a_private_file(name):
     path = written(name)
-    assert list(read_results([path], ReadOptions())) == [replace(r, evidence=[], votes={}) for r in RESULTS]
+    assert list(read_results([path], ReadOptions())) == [replace(r, votes={}) for r in RESULTS]
     assert os.name == "nt" or path.stat().st_mode & 0o077 == 0
 
 
@@ -56,7 +59,7 @@ def test_a_later_format_is_refused(save):
 def test_csv_holds_no_formula():
     with written("a.csv").open(newline="") as file:
         row = next(csv.DictReader(file))
-    assert (row["id"], row["evidence"]) == ("'-01", f"'{EVIDENCE[0].text}")
+    assert (row["id"], row["evidence"]) == ("'-01", f"'{EVIDENCE[0].text} | Tobacco | quit")
 
 
 def test_i2b2():

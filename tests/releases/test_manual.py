@@ -8,7 +8,11 @@ from tests.manual import run_page
 from tests.servers.sample import RELEASES
 
 # Deliberate breaks, each with its upgrade step in CHANGELOG.md: (release, its manual's text, what stands in its place)
-BREAKS = []
+BREAKS = [
+    # `patients` judges on today, and no longer on the day of each patient's last note.
+    ("0.1.0", "patients results.jsonl --format table", "patients results.jsonl --as-of 2024-01-22 --format table"),
+    ("0.1.0", "1009     25          20   ", "1009     25          21.76"),
+]
 
 PAGES = [
     pytest.param(manual.parent, page, id=f"{manual.parent.name} {page.split()[0]}")

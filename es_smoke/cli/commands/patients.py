@@ -10,13 +10,13 @@ from typer import Argument, Option
 from es_smoke.cli.input_options import Order
 from es_smoke.cli.output_options import FORMAT_HELP, Faults, Output, choose_writer, file_or_none
 from es_smoke.cli.settings_options import with_settings
-from es_smoke.cli.terminal import with_progress
+from es_smoke.cli.terminal import say, with_progress
 from es_smoke.errors import InputError, UsageError
 from es_smoke.formats import ReadOptions
 from es_smoke.formats.dates import parse_date
 from es_smoke.formats.result_files import read_results
 from es_smoke.formats.writing import write_rows
-from es_smoke.jobs.patients import Patient, summarise
+from es_smoke.jobs.patients import DEFAULT_GUIDELINE, Guideline, Patient, read_people, summarise
 from es_smoke.records import DateOrder, Result
 from es_smoke.settings import Settings
 
@@ -28,9 +28,15 @@ def patients(
     settings: Settings,
     paths: Annotated[list[Path] | None, Argument(help="Files of results, or - for standard input.")] = None,
     results_index: Annotated[str | None, Option(help="An index that `annotate` wrote, in place of files.")] = None,
-    as_of: Annotated[
-        str | None, Option(metavar="DATE", help="Give the status on this day (or `today`), from the notes up to it.")
+    people: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="A table of patient_id, with birth_date, index_date or smoking_status."),
     ] = None,
+    as_of: Annotated[
+        str | None,
+        Option(metavar="DATE", help="Judge on this day, from the notes up to it.", show_default="today"),
+    ] = None,
+    guideline: Annotated[Guideline, Option(help="The criteria for lung screening.")] = DEFAULT_GUIDELINE,
     output: Output = None,
     output_format: Annotated[Format | None, Option("--format", help=FORMAT_HELP)] = None,
     date_order: Order = None,
@@ -39,15 +45,19 @@ def patients(
     if bool(paths) == bool(results_index):
         raise UsageError("Give either files of results (- for standard input) or --results-index.")
     day, output, faults = _day(as_of, date_order), file_or_none(output), Faults()
-    writer = choose_writer(output, output_format, get_args(Format), paths or [])
+    writer = choose_writer(output, output_format, get_args(Format), [*(paths or []), *filter(None, [people])])
+    options = ReadOptions(date_order=date_order)
+    persons = read_people(people, options, on_error=faults) if people else None
     results: Iterable[Result]
     if results_index:
         from es_smoke.jobs.annotate import results_index as cluster
 
         results = cluster.read_results(settings, results_index)
     else:
-        results = read_results(paths or [], ReadOptions(date_order=date_order), on_error=faults)
-    rows = summarise(with_progress(results, "Reading"), day, on_error=faults)
+        results = read_results(paths or [], options, on_error=faults)
+    rows = summarise(
+        with_progress(results, "Reading"), day, people=persons, guideline=guideline, on_error=faults, on_notice=say
+    )
     write_rows(faults.unless_none(rows, "patients"), Patient, output, writer)
     faults.finish()
 

@@ -1,0 +1,66 @@
+"""The people table: what the record says of each patient."""
+
+import datetime
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from es_smoke.errors import InputError
+from es_smoke.formats.cells import as_id, as_name
+from es_smoke.formats.columns import NOTE_NAMES, Columns, ReadOptions
+from es_smoke.formats.file_reading import FileReading, OnError
+from es_smoke.formats.sheet import unguarded
+from es_smoke.formats.sources import find_sources
+
+PEOPLE_NAMES = {
+    "patient_id": NOTE_NAMES["patient_id"],
+    "birth_date": "birth_date date_of_birth dob birth_datetime birth_dt born",
+    "index_date": "index_date cohort_start_date",
+    "smoking_status": "smoking_status tobacco_status smoking_tob_use coded_status",
+}
+_COLUMNS = Columns(PEOPLE_NAMES, ["patient_id"], {})
+
+
+class Person(Struct, gc=False):
+    """`smoking_status` is the record's coded field: "" where it is blank, and None where there is no such field."""
+
+    patient_id: str
+    birth_date: datetime.date | None = None
+    index_date: datetime.date | None = None
+    smoking_status: str | None = None
+
+
+def read_people(path: Path, options: ReadOptions, *, on_error: OnError | None = None) -> dict[str, Person]:
+    """By patient id. Faults are treated as in `read_notes`."""
+    if not (people := by_id(_people(path, options, on_error))):
+        raise InputError(f"{path}: it lists no people.")
+    return people
+
+
+def by_id(people: Iterable[Person]) -> dict[str, Person]:
+    found: dict[str, Person] = {}
+    for person in people:
+        if found.setdefault(person.patient_id, person) != person:
+            raise InputError(f"The people table has rows that differ for patient {person.patient_id[:100]}. Keep one.")
+    return found
+
+
+def _people(path: Path, options: ReadOptions, on_error: OnError | None) -> Iterator[Person]:
+    for source in find_sources([path]):
+        reading = FileReading(source, options, on_error)
+        for batch in reading.batches(_COLUMNS):
+            if "patient_id" not in batch.cells:
+                raise reading.error("it is not a table with a patient_id column.")
+            reading.dates.preview([*batch.column("birth_date"), *batch.column("index_date")])
+            build = partial(_person, reading, "smoking_status" in batch.cells)
+            yield from reading.each_row(batch, build, *PEOPLE_NAMES)
+
+
+def _person(reading: FileReading, is_coded: bool, row: int, patient: Any, born: Any, index: Any, status: Any) -> Person:
+    if (patient_id := as_id(patient)) is None:
+        raise InputError("it has no patient id.")
+    coded = (as_name(status) or "") if is_coded else None
+    return Person(unguarded(patient_id), reading.date(born), reading.date(index), coded)

@@ -1,0 +1,32 @@
+"""Results in any order → each patient's together, in the same memory however many there are."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import groupby
+from operator import itemgetter
+
+import msgspec
+
+from es_smoke.errors import EsSmokeError
+from es_smoke.records import Result
+
+_CACHE_KB = 64_000
+
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(Result).decode
+
+
+def by_patient(results: Iterable[Result], also: Iterable[str]) -> Iterator[tuple[str, list[Result]]]:
+    """In order of patient id. Those in `also` are given even if they have no results."""
+    # What outgrows the cache goes to SQLite's temporary file, which has no name and only its owner's permissions.
+    with closing(sqlite3.connect("", check_same_thread=False)) as database:
+        try:
+            database.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
+            database.execute("CREATE TABLE results (patient TEXT, result BLOB)")
+            database.executemany("INSERT INTO results VALUES (?, ?)", ((r.patient_id, _encode(r)) for r in results))
+            database.executemany("INSERT INTO results VALUES (?, NULL)", zip(also))
+            for patient_id, rows in groupby(database.execute("SELECT * FROM results ORDER BY patient"), itemgetter(0)):
+                yield patient_id, [_decode(result) for _, result in rows if result]
+        except sqlite3.OperationalError as error:
+            raise EsSmokeError(f"The results could not be sorted: {error}. Set TMPDIR to a folder with room.") from None
