@@ -108,7 +108,7 @@ class Settings(BaseSettings):
             return
         nodes = [_parse_url(url) for url in re.split(r"(?i)\s*[,\s]\s*(?=https?://)", self.url.strip())]
         for node in nodes:
-            if node.scheme == "http" and not self.allow_http and not _is_loopback(str(node.hostname)):
+            if node.scheme == "http" and not self.allow_http and not is_loopback(str(node.hostname)):
                 raise UsageError(
                     f"Plain HTTP would send patient data to {node.hostname} unencrypted. "
                     "Use https://, or accept that with --allow-http (ES_SMOKE_ALLOW_HTTP=true)."
@@ -144,7 +144,7 @@ def _parse_url(url: str) -> SplitResult:
     )
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
