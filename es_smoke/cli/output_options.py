@@ -27,8 +27,8 @@ def choose_writer(output: Path | None, name: str | None, allowed: Iterable[str],
     if output:
         refuse_overwrite(output, inputs)
         name = name or format_of(output, allowed)
-    elif sys.stdout.isatty() and name == "parquet":
-        raise UsageError("Parquet cannot be shown on a terminal. Add -o FILE.parquet.")
+    elif sys.stdout.isatty() and name in ("parquet", "xlsx"):
+        raise UsageError(f"That format cannot be shown on a terminal. Add -o FILE.{name}.")
     name = name or ("table" if sys.stdout.isatty() else "jsonl")
     return table.write if name == "table" else WRITERS[name]
 

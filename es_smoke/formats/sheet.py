@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -34,14 +34,21 @@ def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
 
 
 def write(file: IO[bytes], rows: Rows) -> None:
+    header, batches = flat(rows)
+    file.write(_encoded([header]))
+    for batch in batches:
+        file.write(_encoded(batch))
+
+
+def flat(rows: Rows) -> tuple[list[str], Iterator[list[tuple[Any, ...]]]]:
+    """The header, and batches of rows that have one plain value a cell."""
     is_results = rows.type is Result
     names = [*rows.type.__struct_fields__, *[evidence_cells.DETAILS_COLUMN] * is_results]
     # Programs read CSV by position, so `format` keeps the place that it had when it was the last column.
     at = names.index("model" if is_results else "review") + 1
-    file.write(_encoded([[*names[:at], "format", *names[at:]]]))
-    for batch in rows.batches:
-        lines = map(_result_cells if is_results else astuple, batch)
-        file.write(_encoded((*cells[:at], rows.version, *cells[at:]) for cells in lines))
+    cells_of = _result_cells if is_results else astuple
+    batches = ([(*cells[:at], rows.version, *cells[at:]) for cells in map(cells_of, batch)] for batch in rows.batches)
+    return [*names[:at], "format", *names[at:]], batches
 
 
 def _result_cells(result: Any) -> tuple[Any, ...]:

@@ -1,5 +1,7 @@
 """Results or patient rows → a file in the format asked for."""
 
+import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -8,7 +10,7 @@ from typing import IO, Any
 from msgspec import Struct
 
 from es_smoke.errors import InputError, UsageError
-from es_smoke.formats import i2b2, json_lines, observation, parquet, sheet
+from es_smoke.formats import i2b2, json_lines, observation, parquet, sheet, workbook
 from es_smoke.formats.file_reading import OnError
 from es_smoke.formats.output import Rows, open_output
 from es_smoke.formats.sources import split_extension
@@ -22,11 +24,20 @@ WRITERS: dict[str, Writer] = {
     "jsonl": json_lines.write,
     "csv": sheet.write,
     "parquet": parquet.write,
+    "xlsx": workbook.write,
     "xml": i2b2.write,
     "fhir": observation.write,
 }
-_EXTENSIONS = {".jsonl": "jsonl", ".csv": "csv", ".parquet": "parquet", ".xml": "xml", ".ndjson": "fhir"}
+_EXTENSIONS = {
+    ".jsonl": "jsonl",
+    ".csv": "csv",
+    ".parquet": "parquet",
+    ".xlsx": "xlsx",
+    ".xml": "xml",
+    ".ndjson": "fhir",
+}
 _BATCH_ROWS = 500
+_CONTROLS = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!\n)|\xc2[\x80-\x9f]")  # in UTF-8
 
 
 def format_of(path: Path, allowed: Iterable[str]) -> str:
@@ -40,7 +51,21 @@ def format_of(path: Path, allowed: Iterable[str]) -> str:
 def write_rows(rows: Iterable[Struct], row_type: type[Struct], path: Path | None, writer: Writer) -> None:
     """Streams to the file, or to standard output. If the rows fail midway, the file stays as it was."""
     with open_output(path) as file:
-        writer(file, Rows(row_type, _batches(iter(rows)), FORMAT))
+        writer(_Terminal(file) if file.isatty() else file, Rows(row_type, _batches(iter(rows)), FORMAT))
+
+
+class _Terminal(io.BytesIO):
+    """Passes on all but the characters by which a note could move the cursor or recolour a terminal."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def write(self, data: Any) -> int:
+        self._file.write(_CONTROLS.sub("\N{REPLACEMENT CHARACTER}".encode(), data))
+        return len(data)
+
+    def flush(self) -> None:
+        self._file.flush()
 
 
 def fit_for_fhir(results: Iterable[Result], on_error: OnError) -> Iterator[Result]:

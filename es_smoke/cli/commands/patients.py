@@ -1,6 +1,5 @@
 """`es-smoke patients`"""
 
-import datetime
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal, get_args
@@ -9,18 +8,18 @@ from typer import Argument, Option
 
 from es_smoke.cli.input_options import Order
 from es_smoke.cli.output_options import FORMAT_HELP, Faults, Output, choose_writer, file_or_none
+from es_smoke.cli.patient_options import AsOf, GuidelineOption, People, day_asked
 from es_smoke.cli.settings_options import with_settings
 from es_smoke.cli.terminal import say, with_progress
-from es_smoke.errors import InputError, UsageError
+from es_smoke.errors import UsageError
 from es_smoke.formats import ReadOptions
-from es_smoke.formats.dates import parse_date
 from es_smoke.formats.result_files import read_results
 from es_smoke.formats.writing import write_rows
-from es_smoke.jobs.patients import DEFAULT_GUIDELINE, Guideline, Patient, read_people, summarise
-from es_smoke.records import DateOrder, Result
+from es_smoke.jobs.patients import DEFAULT_GUIDELINE, Patient, read_people, summarise
+from es_smoke.records import Result
 from es_smoke.settings import Settings
 
-Format = Literal["table", "jsonl", "csv", "parquet"]
+Format = Literal["table", "jsonl", "csv", "parquet", "xlsx"]
 
 
 @with_settings
@@ -28,15 +27,9 @@ def patients(
     settings: Settings,
     paths: Annotated[list[Path] | None, Argument(help="Files of results, or - for standard input.")] = None,
     results_index: Annotated[str | None, Option(help="An index that `annotate` wrote, in place of files.")] = None,
-    people: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="A table of patient_id, with birth_date, index_date or smoking_status."),
-    ] = None,
-    as_of: Annotated[
-        str | None,
-        Option(metavar="DATE", help="Judge on this day, from the notes up to it.", show_default="today"),
-    ] = None,
-    guideline: Annotated[Guideline, Option(help="The criteria for lung screening.")] = DEFAULT_GUIDELINE,
+    people: People = None,
+    as_of: AsOf = None,
+    guideline: GuidelineOption = DEFAULT_GUIDELINE,
     output: Output = None,
     output_format: Annotated[Format | None, Option("--format", help=FORMAT_HELP)] = None,
     date_order: Order = None,
@@ -44,7 +37,7 @@ def patients(
     """Give one row a patient, from the results of their notes."""
     if bool(paths) == bool(results_index):
         raise UsageError("Give either files of results (- for standard input) or --results-index.")
-    day, output, faults = _day(as_of, date_order), file_or_none(output), Faults()
+    day, output, faults = day_asked(as_of, date_order), file_or_none(output), Faults()
     writer = choose_writer(output, output_format, get_args(Format), [*(paths or []), *filter(None, [people])])
     options = ReadOptions(date_order=date_order)
     persons = read_people(people, options, on_error=faults) if people else None
@@ -60,15 +53,3 @@ def patients(
     )
     write_rows(faults.unless_none(rows, "patients"), Patient, output, writer)
     faults.finish()
-
-
-def _day(as_of: str | None, order: DateOrder | None) -> datetime.date | None:
-    if as_of is None:
-        return None
-    try:
-        day = datetime.date.today() if as_of.lower() == "today" else parse_date(as_of, order)
-    except InputError as error:
-        raise UsageError(f"--as-of: {error}") from None
-    if day is None:
-        raise UsageError("--as-of is blank. Give a date such as 2024-03-31.")
-    return day

@@ -1,33 +1,37 @@
 """Everybody's results → everybody's rows."""
 
 import datetime
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from es_smoke.errors import InputError
+from es_smoke.formats.dates import parse_date
 from es_smoke.formats.file_reading import OnError, OnNotice
 from es_smoke.formats.people import Person
 from es_smoke.jobs.patients.grouping import by_patient
 from es_smoke.jobs.patients.row import Patient
 from es_smoke.jobs.patients.screening import DEFAULT_GUIDELINE, Guideline
-from es_smoke.jobs.patients.summary import summarise_patient
+from es_smoke.jobs.patients.summary import Summary, summarise_patient
 from es_smoke.records import Result
+
+SummariseOne = Callable[[Person, list[Result], datetime.date | None, Guideline], Summary]
 
 
 def summarise(
     results: Iterable[Result],
-    as_of: datetime.date | None = None,
+    as_of: datetime.date | str | None = None,
     *,
     people: Mapping[str, Person] | None = None,
     guideline: Guideline = DEFAULT_GUIDELINE,
+    summarise_one: SummariseOne = summarise_patient,
     on_error: OnError | None = None,
     on_notice: OnNotice | None = None,
 ) -> Iterator[Patient]:
     """One row for each patient and each of the `people`, in order of id."""
-    people = people or {}
+    people, day = people or {}, parse_date(as_of)
     strangers = 0
-    for patient_id, notes in by_patient(_checked(results, as_of, people, on_error), people):
+    for patient_id, notes in by_patient(_checked(results, day, people, on_error), people):
         person = people.get(patient_id) or Person(patient_id)
-        row = summarise_patient(person, notes, as_of, guideline).row
+        row = summarise_one(person, notes, day, guideline).row
         if people and patient_id not in people:
             strangers += 1
             row.review = "; ".join(filter(None, [row.review, "not in the people table"]))

@@ -18,6 +18,8 @@ class Standing(Struct):
 
 
 def standing(history: list[Entry]) -> Standing:
+    """Notes from before a reviewer's decision have no say."""
+    history = history[max((at for at, entry in enumerate(history) if entry.decided), default=0) :]
     leader = _leader(history)
     status = Standing(leader.label, leader, [], [entry for entry in history if entry.pasted == "perhaps"])
     if leader.label is _NON:
@@ -36,11 +38,11 @@ def _leader(history: list[Entry]) -> Entry:
 
 def _weigh_earlier_smoking(status: Standing, history: list[Entry]) -> None:
     """Someone who has clearly smoked, and now does not, is a past smoker."""
-    smoked = [entry for entry in history if entry.label is not _NON]
+    smoked = [entry for entry in history if entry.label not in (_NON, Label.UNKNOWN)]
     if not smoked:
         return
     last = smoked[-1]
-    if len(smoked) == 1 and _is_stray(last, history):
+    if len(smoked) == 1 and not last.decided and _is_stray(last, history):
         status.reasons.append("one note of smoking against many of none")
         return
     status.label = _PAST

@@ -16,12 +16,13 @@ _AMOUNTS: tuple[Ground, ...] = ("pack_years", "years_smoked", "years_since_quit"
 
 
 class Entry(Struct, eq=False, gc=False):
-    """What one note says."""
+    """What one note says, or what a reviewer decided."""
 
     result: Result
     ago: float  # years before the day asked about
     figures: dict[Ground, Bounds]  # as on the note's own date, less those that an earlier note already gave
     smoking: bool | None  # on the note's own date
+    decided: bool = False
     pasted: Literal["surely", "perhaps", None] = None
 
     @property
@@ -42,7 +43,9 @@ def years_between(earlier: datetime.date, later: datetime.date) -> float:
     return later.year - earlier.year + (later.month - earlier.month + (later.day - earlier.day) / 31) / 12
 
 
-def timeline(results: Iterable[Result], day: datetime.date, undated_ago: float | None = None) -> list[Entry]:
+def timeline(
+    results: Iterable[Result], decisions: Iterable[Result], day: datetime.date, undated_ago: float | None = None
+) -> list[Entry]:
     """Oldest first. Undated notes count as the oldest, unless `undated_ago` places them."""
     informative = [result for result in results if result.label is not Label.UNKNOWN]
     # Others' smoke, or the lack of it, says nothing against a note of the patient's own smoking.
@@ -50,12 +53,16 @@ def timeline(results: Iterable[Result], day: datetime.date, undated_ago: float |
     if undated_ago is None:
         undated_ago = years_between(min((result.date for result in own if result.date), default=day), day)
     entries = [_entry(result, day, undated_ago) for result in own]
+    entries += [_entry(decision, day, 0, decided=True) for decision in decisions]
     _put_in_order(entries)
-    _recognise_repeats(entries)
+    # Once a reviewer has found no smoking, no earlier note is to be believed.
+    cleared = [at for at, e in enumerate(entries) if e.decided and e.label in (Label.NON_SMOKER, Label.UNKNOWN)]
+    entries = entries[max(cleared, default=0) :]
+    _recognise_repeats([entry for entry in entries if not entry.decided])
     return entries
 
 
-def _entry(result: Result, day: datetime.date, undated_ago: float) -> Entry:
+def _entry(result: Result, day: datetime.date, undated_ago: float, decided: bool = False) -> Entry:
     figures: dict[Ground, Bounds | None] = {
         "pack_years": _stated(result.pack_years_least, result.pack_years_most, result.pack_years),
         "packs_a_day": _stated(result.packs_a_day_least, result.packs_a_day_most),
@@ -67,7 +74,7 @@ def _entry(result: Result, day: datetime.date, undated_ago: float) -> Entry:
     has_stopped = result.detail == "quit" or figures["years_since_quit"] is not None
     smoking = None if result.label is Label.SMOKER else result.label is Label.CURRENT_SMOKER and not has_stopped
     ago = years_between(result.date, day) if result.date else undated_ago
-    return Entry(result, ago, {ground: bounds for ground, bounds in figures.items() if bounds}, smoking)
+    return Entry(result, ago, {ground: bounds for ground, bounds in figures.items() if bounds}, smoking, decided)
 
 
 def _stated(least: float | None, most: float | None, value: float | None = None) -> Bounds | None:
@@ -83,9 +90,10 @@ def _put_in_order(entries: list[Entry]) -> None:
     entries.sort(
         key=lambda entry: (
             -entry.ago,
+            entry.decided,
             entry.result.date is not None,
             votes[entry.result.date, entry.label],
-            _PRECEDENCE[entry.label],
+            _PRECEDENCE.get(entry.label, 0),
         )
     )
 
