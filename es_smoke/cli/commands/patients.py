@@ -15,7 +15,8 @@ from es_smoke.errors import UsageError
 from es_smoke.formats import ReadOptions
 from es_smoke.formats.result_files import read_results
 from es_smoke.formats.writing import write_rows
-from es_smoke.jobs.patients import DEFAULT_GUIDELINE, Patient, read_people, summarise
+from es_smoke.jobs.decisions import Corrections
+from es_smoke.jobs.patients import DEFAULT_GUIDELINE, Patient, read_people, summarise, summarise_patient
 from es_smoke.records import Result
 from es_smoke.settings import Settings
 
@@ -30,6 +31,7 @@ def patients(
     people: People = None,
     as_of: AsOf = None,
     guideline: GuidelineOption = DEFAULT_GUIDELINE,
+    corrections: Annotated[Path | None, Option(metavar="FILE", help="Apply the decisions made in `serve`.")] = None,
     output: Output = None,
     output_format: Annotated[Format | None, Option("--format", help=FORMAT_HELP)] = None,
     date_order: Order = None,
@@ -38,9 +40,12 @@ def patients(
     if bool(paths) == bool(results_index):
         raise UsageError("Give either files of results (- for standard input) or --results-index.")
     day, output, faults = day_asked(as_of, date_order), file_or_none(output), Faults()
-    writer = choose_writer(output, output_format, get_args(Format), [*(paths or []), *filter(None, [people])])
+    writer = choose_writer(
+        output, output_format, get_args(Format), [*(paths or []), *filter(None, [people, corrections])]
+    )
     options = ReadOptions(date_order=date_order)
     persons = read_people(people, options, on_error=faults) if people else None
+    summarise_one = Corrections.read(corrections).summarise_patient if corrections else summarise_patient
     results: Iterable[Result]
     if results_index:
         from es_smoke.jobs.annotate import results_index as cluster
@@ -49,7 +54,13 @@ def patients(
     else:
         results = read_results(paths or [], options, on_error=faults)
     rows = summarise(
-        with_progress(results, "Reading"), day, people=persons, guideline=guideline, on_error=faults, on_notice=say
+        with_progress(results, "Reading"),
+        day,
+        people=persons,
+        guideline=guideline,
+        summarise_one=summarise_one,
+        on_error=faults,
+        on_notice=say,
     )
     write_rows(faults.unless_none(rows, "patients"), Patient, output, writer)
     faults.finish()

@@ -1,0 +1,80 @@
+"""What the decisions file records. These names and fields are its stored format: add to them, and never change one."""
+
+import datetime
+
+from msgspec import Struct, field
+
+from es_smoke.records import Label, Result
+
+FORMAT = 1
+
+
+class Event(Struct, kw_only=True, tag_field="kind", tag=str.lower, omit_defaults=True):
+    who: str
+    when: datetime.datetime = field(default_factory=lambda: datetime.datetime.now(datetime.UTC))
+    number: int = 0  # its place in the file, which the log fills in
+
+
+class Seen(Struct, omit_defaults=True):
+    """A note as it stood before a reviewer, less its words."""
+
+    result: Result
+    text_digest: str | None = None
+
+
+class Decision(Event, kw_only=True):
+    """A confirmation holds the values that were shown. A correction holds those given, and leaves the rest be."""
+
+    patient_id: str
+    note_id: str | None = None  # None where it is about the patient
+    confirms: bool
+    label: Label
+    pack_years: float | None = None
+    quit_date: datetime.date | None = None
+    day: datetime.date | None  # on which the status held: the note's date, or the day that the patient was judged for
+    comment: str = ""
+    seen: list[Seen] = []
+    after: int = 0  # the number of the patient's latest decision that the reviewer's page showed
+
+
+class Undo(Event, kw_only=True):
+    decision: int
+
+
+class Lesson(Event, kw_only=True):
+    """A statement was taught. Its words are kept in the training index alone."""
+
+    patient_id: str
+    note_id: str
+    digest: str
+    label: Label
+    model: str  # of the version that it made
+
+
+class Rollback(Event, kw_only=True):
+    lesson: int
+
+
+class Drawn(Struct):
+    patient_id: str | None
+    note_id: str
+    text_digest: str
+    predicted: Label
+
+
+class Sample(Event, kw_only=True):
+    seed: int
+    strata: dict[Label, int]  # how many notes of the whole set had each predicted label
+    notes: list[Drawn]
+
+
+class Labelling(Event, kw_only=True):
+    """One reviewer's blind label for a note of a sample, or the label that settles a difference."""
+
+    sample: int
+    place: int
+    label: Label
+    settles: bool = False
+
+
+AnyEvent = Decision | Undo | Lesson | Rollback | Sample | Labelling
