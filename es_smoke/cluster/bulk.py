@@ -1,11 +1,12 @@
 """Writing many documents. Each has a fixed id, so sending one twice does no harm."""
 
 from collections import deque
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Literal, Self
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from es_smoke.cluster.connection import Cluster, path
 from es_smoke.cluster.failures import RequestError, refusal
@@ -13,31 +14,68 @@ from es_smoke.cluster.failures import RequestError, refusal
 BULK_ACTIONS = 2000
 BULK_BYTES = 5_000_000
 WRITES_IN_FLIGHT = 2
+REFUSED = 400
 
+Verb = Literal["create", "index", "update", "delete"]
+
+_OVERTAKEN = ("version_conflict_engine_exception", "document_missing_exception")
 _encode_lines = msgspec.json.Encoder().encode_lines
 
 
-class _Outcome(Struct, gc=False):
+class Outcome(Struct, gc=False):
     status: int
     error: dict[str, Any] | None = None
+    seq_no: int | None = field(name="_seq_no", default=None)
+    primary_term: int | None = field(name="_primary_term", default=None)
 
 
 class _Reply(Struct):
-    items: list[dict[str, _Outcome]]
+    items: list[dict[str, Outcome]]
 
 
-def action(verb: Literal["create", "index", "delete"], document_id: str, document: object = None) -> bytes:
-    header = {verb: {"_id": document_id}}
+def action(verb: Verb, document_id: str, document: object = None, **conditions: Any) -> bytes:
+    header = {verb: {"_id": document_id, **conditions}}
     return _encode_lines([header] if verb == "delete" else [header, document])
 
 
-class Writer:
-    """Sends actions in the background. Once its block has ended without an error, every one of them is written."""
+def unless_newer(verb: Verb, document_id: str, document: object = None, *, as_of: int) -> bytes:
+    """The time is the document's version, so the cluster turns this away if it has one from a later time."""
+    return action(verb, document_id, document, version=as_of, version_type="external_gte")
 
-    def __init__(self, cluster: Cluster, index: str) -> None:
-        self._cluster, self._index = cluster, index
+
+def send(
+    cluster: Cluster, index: str, actions: list[bytes], *, wanted: str = "status,error", **parameters: Any
+) -> list[Outcome]:
+    """Each action's outcome. A conflict or a document that is refused is one too; any other failure is raised."""
+    doing, target = f"write to {index}", path(index, "_bulk")
+    parameters["filter_path"] = ",".join(f"items.*.{name}" for name in wanted.split(","))
+
+    def once(some: list[bytes]) -> list[Outcome | RequestError]:
+        reply = cluster.request(doing, "POST", target, b"".join(some), reply=_Reply, **parameters)
+        return [
+            refusal(doing, outcome.status, outcome.error)
+            if outcome.error and outcome.status != REFUSED and outcome.error.get("type") not in _OVERTAKEN
+            else outcome
+            for item in reply.items
+            for outcome in item.values()
+        ]
+
+    return cluster.each_answered(actions, once)
+
+
+class Writer:
+    """Sends actions in the background. Once its block has ended without an error, every one of them is settled.
+
+    A conflict is no failure: an earlier try got through and its reply did not, or a newer write did. A document that
+    is refused ends the block, unless `on_refusal` is there to be given its id.
+    """
+
+    def __init__(
+        self, cluster: Cluster, index: str, on_refusal: Callable[[str, RequestError], None] | None = None
+    ) -> None:
+        self._cluster, self._index, self._on_refusal = cluster, index, on_refusal
         self._pool = ThreadPoolExecutor(WRITES_IN_FLIGHT)
-        self._in_flight: deque[Future[list[None]]] = deque()
+        self._in_flight: deque[Future[list[tuple[bytes, Outcome]]]] = deque()
         self._actions: list[bytes] = []
         self._bytes = 0
 
@@ -59,17 +97,16 @@ class Writer:
 
     def _flush(self, leaving: int) -> None:
         if self._actions:
-            self._in_flight.append(self._pool.submit(self._cluster.each_answered, self._actions, self._send))
+            self._in_flight.append(self._pool.submit(self._refused_among, self._actions))
             self._actions, self._bytes = [], 0
         while len(self._in_flight) > leaving:
-            self._in_flight.popleft().result()
+            for refused, outcome in self._in_flight.popleft().result():
+                failure = refusal(f"write to {self._index}", outcome.status, outcome.error)
+                if not self._on_refusal:
+                    raise failure
+                (header,) = msgspec.json.decode(refused.partition(b"\n")[0]).values()
+                self._on_refusal(header["_id"], failure)
 
-    def _send(self, actions: list[bytes]) -> list[RequestError | None]:
-        doing, target, wanted = f"write to {self._index}", path(self._index, "_bulk"), "items.*.status,items.*.error"
-        reply = self._cluster.request(doing, "POST", target, b"".join(actions), reply=_Reply, filter_path=wanted)
-        return [
-            # A conflict means that an earlier try got through, and its reply did not.
-            refusal(doing, outcome.status, outcome.error) if outcome.error and outcome.status != 409 else None
-            for item in reply.items
-            for outcome in item.values()
-        ]
+    def _refused_among(self, actions: list[bytes]) -> list[tuple[bytes, Outcome]]:
+        outcomes = send(self._cluster, self._index, actions)
+        return [(sent, outcome) for sent, outcome in zip(actions, outcomes, strict=True) if outcome.status == REFUSED]

@@ -5,10 +5,16 @@ from typing import Any
 
 import msgspec
 from elastic_transport import ConnectionTimeout, TlsError, TransportError
+from urllib3.exceptions import ConnectTimeoutError
 
 from es_smoke.errors import EngineError
 
 BUSY = frozenset({429, 502, 503, 504})
+UNSENT = "unsent"  # the kind of a request that reached no node
+
+_NODE_LEFT = re.compile("node_(closed|disconnected|not_connected)|connect_transport|no_shard_available")
+# The limits that a request can be fitted to: the size of a page, and the number of zones that copies must fill.
+_LIMIT = re.compile(r"(?:size must be less than or equal to:|awareness attributes) \[(\d+)\]")
 
 _ADVICE = {
     "index_not_found_exception": "The index does not exist, or has been deleted.",
@@ -19,39 +25,41 @@ _ADVICE = {
     "query_shard_exception": "Check the query.",
     "search_context_missing_exception": "The scroll expired, or its node restarted.",
 }
+_ADVICE_BY_REASON = {
+    "serverless mode": "Elastic Serverless is not supported. Use a hosted or self-managed cluster.",
+    "not authorized to perform: es:|Authorization header requires": (
+        "This Amazon domain wants requests signed with SigV4, which es-smoke cannot do. "
+        "Sign in as a user of its fine-grained access control, or go through a signing proxy."
+    ),
+}
 
 
 class RequestError(EngineError):
-    """`status` is None where no reply came, and `kind` is the server's name for the error."""
+    """`status` is None where no reply came, `kind` is the server's name for the error, and `limit` one that it gave."""
 
-    def __init__(self, message: str, status: int | None = None, kind: str = "", *, transient: bool = False) -> None:
+    def __init__(
+        self, message: str, status: int | None = None, kind: str = "", *, transient: bool = False, limit: int = 0
+    ) -> None:
         super().__init__(message)
-        self.status, self.kind, self.transient = status, kind, transient
+        self.status, self.kind, self.transient, self.limit = status, kind, transient, limit
 
 
 def refusal(doing: str, status: int, error: Any) -> RequestError:
     """From the `error` of a reply, or of one item in it."""
     error = error if isinstance(error, dict) else {}
     cause = (error.get("root_cause") or [error])[0]
-    kind = re.sub(r"\W", "", str(cause.get("type", "")))
-    if status == 401:
-        advice = "Authentication failed: check ES_SMOKE_API_KEY, or ES_SMOKE_USERNAME and ES_SMOKE_PASSWORD."
-    elif status == 403 and kind not in _ADVICE:
-        granting = re.search(r"granted by the \w+ privileges \[([a-z_,]+)\]", str(error.get("reason")))
-        advice = f"This account lacks {_privilege(granting[1]) if granting else 'a privilege'}. See `es-smoke status`."
-    elif status in BUSY and kind not in _ADVICE:
-        advice = "The cluster is busy or unavailable. Try again later."
-    else:
-        advice = _ADVICE.get(kind, "See the cluster's log." if kind else "Check that the URL is the cluster's.")
-    message = f"Could not {doing} (HTTP {status}{kind and ', '}{kind}). {advice}"
-    return RequestError(message, status, kind, transient=status in BUSY)
+    kind, reason = re.sub(r"\W", "", str(cause.get("type", ""))), f"{error.get('reason')} {cause.get('reason')}"
+    transient, limit = status in BUSY or bool(_NODE_LEFT.match(kind)), _LIMIT.search(reason)
+    message = f"Could not {doing} (HTTP {status}{kind and ', '}{kind}). {_advice(status, kind, reason, transient)}"
+    return RequestError(message, status, kind, transient=transient, limit=int(limit[1]) if limit else 0)
 
 
 def error_in(body: bytes) -> Any:
     try:
-        return msgspec.json.decode(body, type=dict[str, Any]).get("error")
+        reply = msgspec.json.decode(body, type=dict[str, Any])
     except ValueError:  # a proxy's HTML page
         return None
+    return reply.get("error") or {"reason": reply.get("Message") or reply.get("message")}  # the latter are Amazon's
 
 
 def no_reply(doing: str, address: str, error: TransportError) -> RequestError:
@@ -62,7 +70,24 @@ def no_reply(doing: str, address: str, error: TransportError) -> RequestError:
         advice = "timed out. Check that it is running, or raise ES_SMOKE_TIMEOUT."
     else:
         advice = "could not be reached, or dropped the connection. Check that it is running, and check the URL."
-    return RequestError(f"Could not {doing}: the cluster at {address} {advice}", transient=True)
+    kind = UNSENT if any(isinstance(cause, ConnectTimeoutError) for cause in error.errors) else ""  # or was refused
+    return RequestError(f"Could not {doing}: the cluster at {address} {advice}", kind=kind, transient=True)
+
+
+def _advice(status: int, kind: str, reason: str, transient: bool) -> str:
+    for pattern, advice in _ADVICE_BY_REASON.items():
+        if re.search(pattern, reason):
+            return advice
+    if kind in _ADVICE:
+        return _ADVICE[kind]
+    if status == 401:
+        return "Authentication failed: check ES_SMOKE_API_KEY, or ES_SMOKE_USERNAME and ES_SMOKE_PASSWORD."
+    if status == 403:
+        granting = re.search(r"granted by the \w+ privileges \[([a-z_,]+)\]", reason)
+        return f"This account lacks {_privilege(granting[1]) if granting else 'a privilege'}. See `es-smoke status`."
+    if transient:
+        return "The cluster is busy or unavailable. Try again later."
+    return "See the cluster's log." if kind else "Check that the URL is the cluster's."
 
 
 def _privilege(granting: str) -> str:

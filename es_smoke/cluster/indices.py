@@ -11,9 +11,10 @@ import msgspec
 
 from es_smoke.cluster.connection import Cluster, path
 from es_smoke.cluster.failures import RequestError
-from es_smoke.errors import EngineError
+from es_smoke.errors import EngineError, UsageError
+from es_smoke.settings import INDEX_NAME, INDEX_NAME_RULE
 
-Kind = Literal["training", "results"]
+Kind = Literal["training", "results", "patients"]
 
 
 class Mark(msgspec.Struct, omit_defaults=True):
@@ -22,12 +23,19 @@ class Mark(msgspec.Struct, omit_defaults=True):
     alias: str | None = None
     previous: str | None = None  # the version that was live before this one
     last_needed: int = 0  # when it was made, or when it last stopped being live, in seconds since 1970
+    results: str | None = None  # the results index that a patients index is made from
+    runs: dict[str, Any] = {}  # the latest runs that wrote to a results index
 
 
 class Index(NamedTuple):
     name: str
     uuid: str
     mark: Mark | None
+
+
+class OurIndex(NamedTuple):
+    uuid: str
+    mark: Mark
 
 
 def definition(kind: Kind) -> dict[str, Any]:
@@ -37,16 +45,45 @@ def definition(kind: Kind) -> dict[str, Any]:
     return dict(json.loads((folder / f"{kind}.json").read_bytes()))
 
 
-def look_up(cluster: Cluster, names: str) -> list[Index]:
-    """The open indices that a name, alias or pattern stands for."""
-    wanted = "*.settings.index.uuid,*.mappings._meta.es_smoke"
+def describe(cluster: Cluster, names: str, *wanted: str) -> dict[str, Any]:
+    """These parts of each open index that a name, alias or pattern stands for, beside its UUID and mark."""
+    if ":" in names:
+        raise UsageError(f"{names} is on a remote cluster, which es-smoke cannot reach through this one. Use its URL.")
+    parts = ",".join(f"*.{part}" for part in ("settings.index.uuid", "mappings._meta.es_smoke", *wanted))
     try:
-        found = cluster.request(f"look up {names}", "GET", path(names), filter_path=wanted)
+        return dict(sorted(cluster.request(f"look up {names}", "GET", path(names), filter_path=parts).items()))
     except RequestError as failure:
         if failure.kind == "index_not_found_exception":
-            return []
+            return {}
         raise
-    return [Index(name, about["settings"]["index"]["uuid"], _mark(about)) for name, about in sorted(found.items())]
+
+
+def look_up(cluster: Cluster, names: str) -> list[Index]:
+    found = describe(cluster, names)
+    return [Index(name, about["settings"]["index"]["uuid"], mark_in(about)) for name, about in found.items()]
+
+
+def ours(cluster: Cluster, name: str, kind: Kind) -> OurIndex | None:
+    """The index of this name, if there is one. It must be of this kind, in a format that this release knows."""
+    match look_up(cluster, name):
+        case []:
+            return None
+        case [(_, uuid, Mark() as mark)] if mark.kind == kind:
+            if mark.format > _new_mark(kind).format:
+                raise EngineError(f"{name} was written by a later release of es-smoke. Upgrade es-smoke to use it.")
+            return OurIndex(uuid, mark)
+    raise EngineError(f"{name} is not a {kind} index that es-smoke made, so it was left alone. Name another.")
+
+
+def ours_or_new(cluster: Cluster, name: str, kind: Kind) -> OurIndex:
+    if not INDEX_NAME.fullmatch(name):
+        raise UsageError(f"For the {kind} index's name, {INDEX_NAME_RULE}.")
+    if not (index := ours(cluster, name, kind)):
+        create(cluster, name, definition(kind))
+        if not (index := ours(cluster, name, kind)):
+            raise EngineError(f"{name} was deleted as soon as it was made. Run again.")
+    check_source(cluster, name, kind)
+    return index
 
 
 def create(cluster: Cluster, name: str, body: dict[str, Any]) -> None:
@@ -56,7 +93,11 @@ def create(cluster: Cluster, name: str, body: dict[str, Any]) -> None:
         with ThreadPoolExecutor(1) as shield:
             shield.submit(cluster.request, f"create the index {name}", "PUT", path(name), body).result()
     except RequestError as failure:
-        if failure.kind != "resource_already_exists_exception":
+        # With awareness balance, OpenSearch wants as many copies in each zone.
+        balanced = body["settings"] | {"auto_expand_replicas": f"0-{failure.limit - 1}"}
+        if failure.limit and balanced != body["settings"]:
+            create(cluster, name, body | {"settings": balanced})
+        elif failure.kind != "resource_already_exists_exception":
             raise
 
 
@@ -70,8 +111,22 @@ def check_source(cluster: Cluster, name: str, kind: Kind) -> None:
             raise EngineError(f"An index template keeps `{field}` out of {name}. Exclude its name from that template.")
 
 
+def update_mapping(cluster: Cluster, name: str, mapping: dict[str, Any]) -> None:
+    cluster.request(f"update the mapping of {name}", "PUT", path(name, "_mapping"), mapping)
+
+
 def set_mark(cluster: Cluster, name: str, mark: Mark) -> None:
-    cluster.request(f"update the index {name}", "PUT", path(name, "_mapping"), {"_meta": {"es_smoke": mark}})
+    """`_meta` is written whole, and its other keys are the user's."""
+    about: dict[str, Any] = next(iter(describe(cluster, name, "mappings._meta").values()), {})
+    update_mapping(cluster, name, {"_meta": about.get("mappings", {}).get("_meta", {}) | {"es_smoke": mark}})
+
+
+def add_new_fields(cluster: Cluster, name: str, kind: Kind) -> None:
+    """Maps the fields that this release has, and that the one which made the index had not."""
+    (about,) = describe(cluster, name, "mappings.properties").values()
+    mapped = about["mappings"].get("properties", {})
+    if new := {key: field for key, field in definition(kind)["mappings"]["properties"].items() if key not in mapped}:
+        update_mapping(cluster, name, {"properties": new})
 
 
 def refresh(cluster: Cluster, name: str) -> None:
@@ -86,8 +141,12 @@ def delete(cluster: Cluster, name: str) -> None:
             raise
 
 
-def _mark(about: dict[str, Any]) -> Mark | None:
+def mark_in(about: dict[str, Any]) -> Mark | None:
     try:
         return msgspec.convert(about["mappings"]["_meta"]["es_smoke"], Mark)
     except (KeyError, msgspec.ValidationError):
         return None
+
+
+def _new_mark(kind: Kind) -> Mark:
+    return msgspec.convert(definition(kind)["mappings"]["_meta"]["es_smoke"], Mark)

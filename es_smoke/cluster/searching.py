@@ -1,17 +1,24 @@
 """Searches that are whole, or else fail."""
 
-from collections.abc import Generator
+from array import array
+from collections.abc import Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
+from itertools import islice
 from typing import Any
 
 from msgspec import Raw, Struct, field
 
 from es_smoke.cluster.connection import Cluster, path
-from es_smoke.cluster.failures import RequestError
+from es_smoke.cluster.failures import UNSENT, RequestError
 from es_smoke.errors import EngineError
 
 KEEP_ALIVE = "10m"
+MOST_SCROLLS = 3  # for one reading
+PAGE_SIZE = 5000  # of small documents
+
+Query = dict[str, Any]
+Pages = Generator[list["Document"], None, None]
 
 
 class Document(Struct, gc=False):
@@ -21,7 +28,12 @@ class Document(Struct, gc=False):
     seq_no: int | None = field(name="_seq_no", default=None)
     primary_term: int | None = field(name="_primary_term", default=None)
     source: Raw = field(name="_source", default=Raw(b"{}"))
-    sort: list[Any] = []
+    fields: dict[str, list[Any]] = {}
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """An id alone is unique only within one index and routing."""
+        return self.index, self.id, self.routing
 
     def __repr__(self) -> str:
         return f"Document(index={self.index!r}, id={self.id!r})"
@@ -46,6 +58,7 @@ class Page(Struct):
     timed_out: bool
     shards: Shards = field(name="_shards")
     scroll_id: str | None = field(name="_scroll_id", default=None)
+    aggregations: dict[str, Any] = {}
 
     @property
     def is_whole(self) -> bool:
@@ -54,6 +67,25 @@ class Page(Struct):
 
 class BrokenScrollError(EngineError):
     """A scroll ended before its last document. It cannot be resumed, but a new one may do better."""
+
+
+def all_of(*queries: Query) -> Query:
+    return {"bool": {"filter": queries}}
+
+
+def none_of(*queries: Query) -> Query:
+    return {"bool": {"must_not": queries}}
+
+
+def among(name: str, values: Iterable[str]) -> Query:
+    """For up to 65,536 values. It serves for `_id` too, since an `ids` query is held to `max_result_window`."""
+    return {"terms": {name: list(values)}}
+
+
+def among_many(name: str, values: Iterable[str]) -> list[Query]:
+    """Queries that between them match any number of values."""
+    distinct = sorted(set(values))
+    return [among(name, distinct[at : at + PAGE_SIZE]) for at in range(0, len(distinct), PAGE_SIZE)]
 
 
 def search(cluster: Cluster, doing: str, indices: str, body: dict[str, Any], **parameters: Any) -> Page:
@@ -68,15 +100,45 @@ def search(cluster: Cluster, doing: str, indices: str, body: dict[str, Any], **p
     raise EngineError(f"Could not {doing}: some shards did not answer. Check the cluster's health, and try again.")
 
 
-def count(cluster: Cluster, doing: str, indices: str, query: dict[str, Any]) -> int:
+def count(cluster: Cluster, doing: str, indices: str, query: Query) -> int:
     return search(cluster, doing, indices, {"query": query, "size": 0, "track_total_hits": True}).hits.total.value
 
 
-def scroll(cluster: Cluster, doing: str, indices: str, body: dict[str, Any]) -> Generator[list[Document], None, None]:
-    """Every matching document, with the next page fetched while this one is in use. Close it to free the scroll."""
-    body = body | {"sort": ["_doc"], "track_total_hits": True}
+def aggregate(cluster: Cluster, doing: str, indices: str, query: Query, aggregation: Query, **parameters: Any) -> Any:
+    body = {"query": query, "size": 0, "track_total_hits": False, "aggs": {"only": aggregation}}
+    return search(cluster, doing, indices, body, **parameters).aggregations.get("only", {"buckets": []})
+
+
+def first_few(cluster: Cluster, doing: str, indices: str, body: dict[str, Any]) -> list[Document]:
+    return _fitted(cluster, doing, indices, body | {"track_total_hits": False}).hits.hits
+
+
+def read_all(cluster: Cluster, doing: str, indices: str, body: dict[str, Any]) -> list[Document]:
+    return [document for page in scroll(cluster, doing, indices, body) for document in page]
+
+
+def scroll(cluster: Cluster, doing: str, indices: str, body: dict[str, Any], **parameters: Any) -> Pages:
+    """Every matching document, once. A scroll that breaks is begun again, less what it gave. Close it to free it."""
+    given = array("q")  # hashes, which take 8 bytes a document until they are needed
+    for _ in islice(cluster.attempts(), MOST_SCROLLS):
+        earlier = set(given)
+        try:
+            with closing(_one_scroll(cluster, doing, indices, body, **parameters)) as pages:
+                for page in pages:
+                    if new := [document for document in page if hash(document.key) not in earlier] if earlier else page:
+                        given.extend(hash(document.key) for document in new)
+                        yield new
+            return
+        except BrokenScrollError as error:
+            broken = error
+    raise BrokenScrollError(f"{broken} Run it again to finish.")
+
+
+def _one_scroll(cluster: Cluster, doing: str, indices: str, body: dict[str, Any], **parameters: Any) -> Pages:
+    """The next page is fetched while this one is in use."""
+    body = {"size": PAGE_SIZE} | body | {"sort": ["_doc"], "track_total_hits": True}
     with ThreadPoolExecutor(1) as fetcher:
-        coming: Future[Page] = fetcher.submit(search, cluster, doing, indices, body, scroll=KEEP_ALIVE)
+        coming: Future[Page] = fetcher.submit(_fitted, cluster, doing, indices, body, scroll=KEEP_ALIVE, **parameters)
         page = None
         try:
             page = coming.result()
@@ -96,12 +158,22 @@ def scroll(cluster: Cluster, doing: str, indices: str, body: dict[str, Any]) -> 
                 _clear(cluster, latest)
 
 
+def _fitted(cluster: Cluster, doing: str, indices: str, body: dict[str, Any], **parameters: Any) -> Page:
+    """A search whose page shrinks, if it must, to the index's `max_result_window`."""
+    try:
+        return search(cluster, doing, indices, body, **parameters)
+    except RequestError as failure:
+        if not 0 < failure.limit < body["size"]:
+            raise
+        return _fitted(cluster, doing, indices, body | {"size": failure.limit}, **parameters)
+
+
 def _next_page(cluster: Cluster, doing: str, previous: Page) -> Page:
     # Asking again for a page that was lost on the way would skip it, so only a refusal is repeated.
     body = {"scroll": KEEP_ALIVE, "scroll_id": previous.scroll_id}
     try:
         page: Page = cluster.request(
-            doing, "POST", "/_search/scroll", body, reply=Page, may_repeat=lambda failure: failure.status == 429
+            doing, "POST", "/_search/scroll", body, reply=Page, may_repeat=lambda f: f.status == 429 or f.kind == UNSENT
         )
     except RequestError as failure:
         raise BrokenScrollError(str(failure)) from None

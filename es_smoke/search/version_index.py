@@ -1,7 +1,6 @@
 """One version as an index: a document for each example, and one for the manifest."""
 
 from collections.abc import Iterable
-from contextlib import closing
 from typing import Any
 
 import msgspec
@@ -10,13 +9,12 @@ from msgspec import Raw, Struct, field
 from es_smoke.cluster import bulk, indices
 from es_smoke.cluster.connection import Cluster, path
 from es_smoke.cluster.indices import Mark
-from es_smoke.cluster.searching import Document, scroll, search
+from es_smoke.cluster.searching import Document, among, read_all, search
 from es_smoke.errors import EngineError
 from es_smoke.records import Label
 from es_smoke.search.version import FORMAT, K1, B, Example, Manifest, Version
 
 LABELS = tuple(Label)
-PAGE_SIZE = 5000
 
 
 class _StoredExample(Struct):
@@ -73,16 +71,21 @@ def read_manifest(cluster: Cluster, name: str) -> tuple[str, Manifest]:
         raise foreign(name) from None
 
 
+def model_in(cluster: Cluster, name: str) -> str:
+    """The manifest's `model` alone, which is cheap enough to ask for often."""
+    target = path(name, "_source", "manifest")
+    found = cluster.request(f"open the index {name}", "GET", target, _source_includes="manifest.model")
+    return str(found["manifest"]["model"])
+
+
 def read(cluster: Cluster, name: str) -> Version:
     name, manifest = read_manifest(cluster, name)
-    body = {"query": {"exists": {"field": "rank"}}, "size": PAGE_SIZE}
-    with closing(scroll(cluster, f"read the index {name}", name, body)) as pages:
-        examples = _by_ordinal(document for page in pages for document in page)
+    examples = _by_ordinal(read_all(cluster, f"read the index {name}", name, {"query": {"exists": {"field": "rank"}}}))
     return Version(manifest, _in_order(name, examples, range(sum(manifest.counts.values()))))
 
 
 def read_examples(cluster: Cluster, name: str, ordinals: list[int]) -> list[Example]:
-    body = {"query": {"ids": {"values": list(map(str, ordinals))}}, "size": len(ordinals)}
+    body = {"query": among("_id", map(str, ordinals)), "size": len(ordinals)}
     return _in_order(name, _by_ordinal(search(cluster, f"read the index {name}", name, body).hits.hits), ordinals)
 
 

@@ -40,7 +40,7 @@ LASTING = {
     "missing answer": ("_msearch", faults.lose_search_item, "answered"),
     "partial search": ("_msearch", faults.partial_search_item, "partial"),
     "login page": ("_msearch", lambda *_: (200, b"<html>Sign in</html>"), "not a cluster's"),
-    "refused document": ("_bulk", faults.fail_bulk_item(400, "mapper_parsing_exception"), "mapper_parsing"),
+    "blocked index": ("_bulk", faults.fail_bulk_item(403, "cluster_block_exception"), "blocked"),
     "429 on a document": ("_bulk", faults.fail_bulk_item(429, "es_rejected_execution_exception"), "busy"),
     "html 502": ("_bulk", faults.html_502, "HTTP 502"),
     "dropped": ("_bulk", faults.drop_request, "dropped the connection"),
@@ -116,7 +116,7 @@ def test_no_log_or_traceback_holds_a_note_or_the_password(server, proxy, annotat
     with pytest.raises(EsSmokeError) as raised:
         annotate(notes, store, with_text=True, page_size=1)
     shown = caplog.text + repr(annotate.errors) + "".join(traceback.format_exception(raised.value))
-    assert marker.encode() in b"".join(request.body for request in proxy.requests)
+    assert step == NEXT_PAGE or marker.encode() in b"".join(request.body for request in proxy.requests)
     assert caplog.text
     assert marker not in shown
     assert password not in shown

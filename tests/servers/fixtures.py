@@ -6,7 +6,8 @@ import pytest
 
 from es_smoke import Classifier, Settings
 from es_smoke.cluster import connection
-from es_smoke.jobs.annotate.annotation import Annotation, Job
+from es_smoke.jobs.annotate.annotation import Annotation
+from es_smoke.jobs.annotate.job import Fields, Job, Selection
 from es_smoke.stores.on_cluster import ClusterStore
 from tests.servers import sample
 from tests.servers.distributions import VERSIONS
@@ -82,12 +83,15 @@ def annotate(new_store, shared_alias, results, monkeypatch):
     """Runs the job in this process, with a version that no test changes. Unreadable notes collect in `.errors`."""
     monkeypatch.setenv("ES_SMOKE_INDEX", shared_alias)
 
-    def run(notes, store=None, **options):
+    def run(notes, store=None, fields=None, query=None, **options):
         store = store or new_store()
-        job = Job(notes, options.pop("results", results), **{"page_size": 100} | options)
-        return Annotation(store.cluster, Classifier(engine=store.open()), job, run.errors.append).run()
+        selection = Selection(notes, fields or Fields(), query)
+        job = Job(selection, options.pop("results", results), **{"page_size": 100} | options)
+        return Annotation(
+            store.cluster, Classifier(engine=store.open()), job, run.errors.append, run.notices.append
+        ).run()
 
-    run.errors = []
+    run.errors, run.notices = [], []
     return run
 
 

@@ -1,64 +1,121 @@
 """`es-smoke annotate`"""
 
+import signal
 import sys
 from contextlib import closing
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 from typer import Argument, Option
 
 from es_smoke.classify.classifier import Classifier
+from es_smoke.cli.index_options import DateField, PatientField, Query, TextField
 from es_smoke.cli.input_options import Order
 from es_smoke.cli.output_options import Faults
 from es_smoke.cli.settings_options import with_settings
-from es_smoke.cli.shared_options import K, Workers
+from es_smoke.cli.shared_options import K, Workers, option_group
 from es_smoke.cli.terminal import announce, say, with_progress
+from es_smoke.errors import UsageError
+from es_smoke.jobs.annotate.job import Fields, Job, Selection, Slice, parse_query
 from es_smoke.settings import Settings
+
+if TYPE_CHECKING:
+    from es_smoke.jobs.annotate.annotation import Counts
+
+
+def _flag(name: str, description: str) -> Any:
+    return Option(name, help=description)
+
+
+def _job(
+    notes_index: Annotated[str, Argument(help="An index, alias or pattern. Only --write-back writes to it.")],
+    results_index: Annotated[str, Argument(help="Where the results go. It is created if need be.")],
+    patients_index: Annotated[str | None, Option(help="Also keep one document a patient in this index.")] = None,
+    write_back: Annotated[
+        str | None, Option(metavar="FIELD", help="Also keep FIELD.note and FIELD.patient on every note.")
+    ] = None,
+    text_field: TextField = None,
+    patient_field: PatientField = None,
+    date_field: DateField = None,
+    date_order: Order = None,
+    query: Query = None,
+    part: Annotated[str, Option("--slice", metavar="I/N", help="Do one of N shares of the job.")] = "1/1",
+    with_text: Annotated[bool, _flag("--with-text", "Copy the evidence's text into the results.")] = False,
+    max_rate: Annotated[float | None, Option(min=0.1, help="The most notes to read in a second.")] = None,
+    page_size: Annotated[int, Option(min=1, max=5000, help="Notes in one reply. Lower it for huge notes.")] = 1000,
+    confirm_removal: Annotated[bool, _flag("--confirm-removal", "Go on even if most results would go.")] = False,
+    take_over: Annotated[bool, _flag("--take-over", "Treat other jobs' results as this job's own.")] = False,
+) -> Job:
+    return Job(
+        Selection(notes_index, Fields(text_field, patient_field, date_field, date_order), parse_query(query)),
+        results_index,
+        patients_index,
+        write_back,
+        Slice.parse(part),
+        with_text,
+        page_size,
+        max_rate,
+        confirm_removal,
+        take_over,
+    )
 
 
 @with_settings
+@option_group("job", _job)
 def annotate(
     settings: Settings,
-    notes_index: Annotated[str, Argument(help="An index, alias or pattern. It is never written to.")],
-    results_index: Annotated[str, Argument(help="Where the results go. It is created if need be.")],
-    text_field: Annotated[str, Option(help="The note's text. Any field may be a dotted path.")] = "text",
-    patient_field: Annotated[str | None, Option(help="The patient's id.", show_default="patient_id")] = None,
-    date_field: Annotated[str | None, Option(help="The note's date.", show_default="date")] = None,
-    date_order: Order = None,
-    query: Annotated[str | None, Option(help="Only the notes that match: Query DSL, or Lucene's syntax.")] = None,
-    part: Annotated[str, Option("--slice", metavar="I/N", help="Do one of N shares of the job.")] = "1/1",
-    with_text: Annotated[bool, Option("--with-text", help="Copy the evidence's text into the results.")] = False,
-    max_rate: Annotated[float | None, Option(min=0.1, help="The most notes to read in a second.")] = None,
-    page_size: Annotated[int, Option(min=1, max=5000, help="Notes in one reply. Lower it for huge notes.")] = 1000,
+    job: Job,
+    follow: Annotated[bool, _flag("--follow", "Keep running, and label notes as they come.")] = False,
+    updated_field: Annotated[
+        str | None, Option(help="When a note was last written, for an index that keeps no sequence numbers.")
+    ] = None,
+    sweep_every: Annotated[
+        float | None, Option(min=1, metavar="SECONDS", help="The pause between a follower's sweeps for deletions.")
+    ] = None,
     k: K = None,
     workers: Workers = None,
 ) -> None:
-    """Classify the new and changed notes of an index, into another index."""
-    from es_smoke.jobs.annotate.annotation import Annotation, Job
-    from es_smoke.jobs.annotate.note_fields import Fields
-    from es_smoke.jobs.annotate.notes_index import Slice, parse_query
+    """Keep an index of results in step with an index of notes."""
+    if not follow and (updated_field or sweep_every):
+        raise UsageError("--updated-field and --sweep-every need --follow.")
+    if follow:
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # which is how a service is stopped
+    from es_smoke.jobs.annotate.annotation import Annotation
+    from es_smoke.jobs.annotate.follower import Follower
     from es_smoke.stores.on_cluster import ClusterStore
 
-    fields, faults = Fields(text_field, patient_field, date_field, date_order), Faults()
-    wanted = parse_query(query) if query else None
-    job = Job(notes_index, results_index, fields, wanted, Slice.parse(part), with_text, page_size, max_rate)
+    faults = Faults()
     with closing(ClusterStore(settings)) as store:
-        classifier = Classifier(engine=store.open(), k=k, workers=workers)
+        if follow:
+            Follower(store, job, say, _tell_if_news, k, workers, updated_field, sweep_every).run()
+        classifier = Classifier(engine=store.open(), k=k, workers=workers, date_order=job.notes.fields.date_order)
         announce(classifier.engine, k)
-        report = Annotation(store.cluster, classifier, job, faults).run(
+        counts = Annotation(store.cluster, classifier, job, faults, say).run(
             lambda notes: with_progress(notes, "Annotating")
         )
-    say(f"Notes: {report.read} read, {report.classified} classified, {report.skipped} skipped, {report.failed} failed.")
-    if report.of_other_indices:
+    _tell(counts)
+    if counts.of_other_jobs and job.part.of == 1:
         say(
-            f"{results_index} also holds {report.of_other_indices} results for notes outside {notes_index}. "
-            "If those notes have been reindexed, they now count twice: annotate into a new index."
-        )
-    if report.of_deleted_notes:
-        say(
-            f"{results_index} still holds {report.of_deleted_notes} results for notes that have left {notes_index}. "
-            "If they should no longer count, annotate into a new index."
+            f"{job.results} also holds {counts.of_other_jobs} results from runs with another index or query. "
+            "If this job has replaced those, run it once with --take-over."
         )
     if not sys.stdout.isatty():
-        print(msgspec.json.encode(report).decode())
+        print(msgspec.json.encode(counts).decode())
     faults.finish()
+
+
+def _tell(counts: "Counts") -> None:
+    say(f"Notes: {counts.read} read, {counts.classified} classified, {counts.skipped} skipped, {counts.failed} failed.")
+    changes = {
+        "Results removed": counts.removed,
+        "Patients written or removed": counts.patients_written,
+        "Notes written back": counts.written_back,
+    }
+    for name, count in changes.items():
+        if count:
+            say(f"{name}: {count}.")
+
+
+def _tell_if_news(counts: "Counts") -> None:
+    if counts.classified or counts.removed:
+        _tell(counts)

@@ -10,23 +10,27 @@ from typer import Argument, Option
 
 from es_smoke.classify.classifier import Classifier
 from es_smoke.cli import explanation_text
+from es_smoke.cli.index_options import notes_from, with_selection
 from es_smoke.cli.input_options import typed_note, with_read_options
 from es_smoke.cli.layout import show
 from es_smoke.cli.output_options import Faults
 from es_smoke.cli.settings_options import with_settings
 from es_smoke.cli.shared_options import K
-from es_smoke.cli.terminal import announce, say
+from es_smoke.cli.terminal import announce
 from es_smoke.errors import InputError, UsageError
-from es_smoke.formats import ReadOptions, read_notes
+from es_smoke.formats import ReadOptions
+from es_smoke.jobs.annotate.job import Selection
 from es_smoke.records import Note
 from es_smoke.settings import Settings
 
 
 @with_settings
 @with_read_options
+@with_selection
 def explain(
     settings: Settings,
     read_options: ReadOptions,
+    selection: Selection | None,
     paths: Annotated[list[Path] | None, Argument(help="Files or folders of notes, or - for standard input.")] = None,
     text: Annotated[str | None, Option(help="One note's text.")] = None,
     ids: Annotated[list[str] | None, Option("--id", help="Only the note with this id. May be repeated.")] = None,
@@ -34,17 +38,20 @@ def explain(
     k: K = None,
 ) -> None:
     """Show how a note got its label: its statements, their terms, the neighbours and the votes."""
-    if bool(paths) == (text is not None) or (ids and not paths):
-        raise UsageError("Give either paths (- for standard input), with --id to choose notes, or --text.")
+    if bool(paths or selection) == (text is not None) or (ids and text is not None):
+        raise UsageError(
+            "Give either paths (- for standard input) or --notes-index, with --id to choose notes, or --text."
+        )
     faults = Faults()
     notes: Iterable[Note]
     if text is None:
-        notes = faults.unless_none(read_notes(paths or [], read_options, on_error=faults, on_notice=say), "notes")
+        notes = notes_from(settings, paths, read_options, selection, faults, ids or None)
+        notes = _chosen(notes, set(ids), faults) if ids else faults.unless_none(notes, "notes")
     else:
         notes = [typed_note(text)]
     with Classifier(settings, k=k) as classifier:
         announce(classifier.engine, k)
-        for note in _chosen(notes, set(ids), faults) if ids else notes:
+        for note in notes:
             explanation = classifier.explain(note)
             if output_format == "jsonl":
                 typer.echo(msgspec.json.encode(explanation))

@@ -48,7 +48,7 @@ def patients(
     summarise_one = Corrections.read(corrections).summarise_patient if corrections else summarise_patient
     results: Iterable[Result]
     if results_index:
-        from es_smoke.jobs.annotate import results_index as cluster
+        from es_smoke.jobs.annotate import reading as cluster
 
         results = cluster.read_results(settings, results_index)
     else:

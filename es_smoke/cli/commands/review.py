@@ -6,13 +6,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from es_smoke.cli.index_options import notes_from, with_selection
 from es_smoke.cli.input_options import with_read_options
 from es_smoke.cli.output_options import Faults
 from es_smoke.cli.settings_options import with_settings
 from es_smoke.cli.shared_options import K
 from es_smoke.cli.terminal import announce, say, with_progress
 from es_smoke.errors import UsageError
-from es_smoke.formats import ReadOptions, read_notes, refuse_overwrite
+from es_smoke.formats import ReadOptions, refuse_overwrite
+from es_smoke.jobs.annotate.job import Selection
 from es_smoke.jobs.review import DEFAULT_LIMIT, MOST_ROWS, Review, write_review
 from es_smoke.search.vote import DEFAULT_K
 from es_smoke.settings import Settings
@@ -21,20 +23,22 @@ from es_smoke.stores import open_store
 
 @with_settings
 @with_read_options
+@with_selection
 def review(
     settings: Settings,
     read_options: ReadOptions,
-    paths: Annotated[list[Path], Argument(help="Files or folders of notes, or - for standard input.")],
+    selection: Selection | None,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE.csv", help="The sheet to write.")],
+    paths: Annotated[list[Path] | None, Argument(help="Files or folders of notes, or - for standard input.")] = None,
     limit: Annotated[int, Option(min=1, max=MOST_ROWS, help="The most statements to write.")] = DEFAULT_LIMIT,
     k: K = None,
 ) -> None:
     """Write the statements most worth labelling to a sheet, which `index` reads back."""
-    refuse_overwrite(output, paths)
+    refuse_overwrite(output, paths or [])
     if output.suffix.lower() != ".csv" or output.is_dir() or not output.parent.is_dir():
         raise UsageError(f"Cannot write {output}. Give a file's name that ends in .csv, in a folder that exists.")
     faults = Faults()
-    notes = faults.unless_none(read_notes(paths, read_options, on_error=faults, on_notice=say), "notes")
+    notes = faults.unless_none(notes_from(settings, paths, read_options, selection, faults), "notes")
     with closing(open_store(settings)) as store:
         engine = store.open()
         announce(engine, k)

@@ -8,6 +8,7 @@ from typer import Exit, Option
 
 from es_smoke.cli.settings_options import with_settings
 from es_smoke.cli.terminal import printable, say
+from es_smoke.errors import UsageError
 from es_smoke.jobs.status import Status, check
 from es_smoke.settings import Settings
 
@@ -16,11 +17,17 @@ from es_smoke.settings import Settings
 def status(
     settings: Settings,
     notes_index: Annotated[str | None, Option(help="Also check that `annotate` may read these notes.")] = None,
-    results_index: Annotated[str | None, Option(help="Also check that `annotate` may write this index.")] = None,
+    results_index: Annotated[str | None, Option(help="Also show how `annotate` has fared with this index.")] = None,
+    max_lag: Annotated[
+        int | None, Option(min=1, metavar="SECONDS", help="Fail if the results are further behind than this.")
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON, as a pipe gets anyway.")] = False,
 ) -> None:
-    """Show the live version, and check what this account may do."""
-    found = check(settings, notes_index, results_index)
-    if sys.stdout.isatty():
+    """Show the live version, what this account may do, and the last run of `annotate`."""
+    if max_lag and not results_index:
+        raise UsageError("--max-lag needs --results-index.")
+    found = check(settings, notes_index, results_index, max_lag)
+    if sys.stdout.isatty() and not as_json:
         for name, value in _rows(found):
             print(printable(f"{name:16}{value}"))
     else:
@@ -37,4 +44,12 @@ def _rows(found: Status) -> list[tuple[str, object]]:
     rows += [(label, f"{count:,} sentences") for label, count in found.counts.items()]
     for command, missing in (found.missing_privileges or {}).items():
         rows.append((command, f"lacks {', '.join(missing)}" if missing else "allowed"))
+    for run in found.runs:
+        share = f", slice {run['slice']}/{run['slices']}" if run["slices"] > 1 else ""
+        rows.append(
+            ("follower" if run["following"] else "last run", f"of {run['notes']}{share}, from {run['started']}")
+        )
+        rows.append(("  finished", run["finished"] or "not yet"))
+        rows.append(("  lag", "unknown" if run["lag_seconds"] is None else f"{run['lag_seconds']:,} s"))
+        rows.append(("  failed", f"{run['failed']:,} notes"))
     return [(name, value) for name, value in rows if value]

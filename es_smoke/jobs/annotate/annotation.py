@@ -1,40 +1,23 @@
-"""The `annotate` job: notes index → the notes that have no up-to-date result → the classifier → results index."""
+"""The `annotate` job: makes the results, and the copies of them, agree with the notes."""
 
-import hashlib
-import time
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
-from dataclasses import dataclass, field
-from itertools import islice
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from es_smoke.classify.classifier import Classifier
-from es_smoke.cluster.bulk import Writer
 from es_smoke.cluster.connection import Cluster
-from es_smoke.cluster.searching import BrokenScrollError, Document
+from es_smoke.cluster.searching import Document, all_of, among, among_many, none_of
 from es_smoke.errors import InputError
-from es_smoke.jobs.annotate import results_index
-from es_smoke.jobs.annotate.note_fields import Fields
-from es_smoke.jobs.annotate.notes_index import NotesIndex, Query, Slice
-from es_smoke.jobs.annotate.results_index import ResultsIndex
-from es_smoke.records import Note
-
-MOST_PASSES = 3
-LISTING_SIZE = 5000  # a page of ids alone
-
-Tracker = Callable[[Iterable[Note]], Iterable[Note]]
-
-
-@dataclass(frozen=True)
-class Job:
-    notes: str
-    results: str
-    fields: Fields = field(default_factory=Fields)
-    query: Query | None = None
-    part: Slice = field(default_factory=Slice)
-    with_text: bool = False
-    page_size: int = 1000
-    max_rate: float | None = None  # notes read a second
+from es_smoke.jobs.annotate import write_back
+from es_smoke.jobs.annotate.copies import Copies
+from es_smoke.jobs.annotate.job import Job
+from es_smoke.jobs.annotate.labelling import Labelling, Tracker
+from es_smoke.jobs.annotate.notes_index import NotesIndex
+from es_smoke.jobs.annotate.patients_index import PatientsIndex
+from es_smoke.jobs.annotate.results_index import EVERY_RESULT
+from es_smoke.jobs.annotate.runs import Recorder
+from es_smoke.jobs.annotate.setup import Setup
+from es_smoke.jobs.annotate.strays import Strays
+from es_smoke.jobs.annotate.write_back import WriteBack
 
 
 @dataclass
@@ -43,94 +26,95 @@ class Counts:
     classified: int = 0
     skipped: int = 0
     failed: int = 0
-    of_other_indices: int = 0  # results for notes outside this job's indices, as there are after a reindex
-    of_deleted_notes: int = 0  # known only to a run over the whole index
+    removed: int = 0  # results
+    of_other_jobs: int = 0  # results that were left alone
+    patients_written: int = 0
+    written_back: int = 0  # notes
+
+
+def _nothing() -> None:
+    pass
 
 
 class Annotation:
-    """One run. Its only memory of earlier ones is the stamps in the results index, so any run may be killed."""
+    """`sweep` and `catch_up` take the same steps, for all notes or for a few: label, remove strays, update the copies.
+
+    Each step compares what is stored with what should be, and remembers nothing, so it may be killed at any point.
+    """
 
     def __init__(
-        self, cluster: Cluster, classifier: Classifier, job: Job, on_error: Callable[[InputError], None]
+        self,
+        cluster: Cluster,
+        classifier: Classifier,
+        job: Job,
+        on_error: Callable[[InputError], None],
+        on_notice: Callable[[str], None],
     ) -> None:
-        self._counts = Counts()
-        self._cluster, self._classifier, self._job, self._on_error = cluster, classifier, job, on_error
-        self._model = classifier.model
-        self._notes = NotesIndex(cluster, job.notes, job.fields, job.query)
-        self._total = self._notes.count()
-        self._notes.check_fields()
-        self._results = ResultsIndex(cluster, job.results)
-        self._recipe = repr((self._model, job.fields.paths, job.fields.date_order, job.with_text))
-        self._broken: BrokenScrollError | None = None
+        notes = NotesIndex(cluster, job.notes)
+        notes.check_fields(on_notice)
+        if job.write_back:
+            write_back.prepare(cluster, notes, job.write_back, on_notice)
+        self.setup = setup = Setup(cluster, classifier, job, notes, on_error)
+        self._classifier, self._on_notice = classifier, on_notice
+        self._patients = PatientsIndex(cluster, job.patients, job.results) if job.patients else None
+        self._write_back = WriteBack(setup, job.write_back) if job.write_back else None
+        self._strays, self._copies = Strays(setup, self._write_back), Copies(setup, self._patients, self._write_back)
+        self._unreadable: set[tuple[str, str, str]] = set()
+
+    @property
+    def failed(self) -> int:
+        return len(self._unreadable) + (len(self._write_back.refused) if self._write_back else 0)
 
     def run(self, track: Tracker = iter) -> Counts:
-        """A broken scroll starts another pass, which skips what the ones before it wrote."""
-        for _ in islice(self._cluster.attempts(), MOST_PASSES):
-            self._counts, self._broken = Counts(classified=self._counts.classified), None
-            with Writer(self._cluster, self._job.results) as writer, closing(self._unfinished()) as documents:
-                self._classify(documents, writer, track)
-            self._counts.skipped = max(self._counts.read - self._counts.classified - self._counts.failed, 0)
-            self._results.finish()
-            if not self._broken:
-                self._count_strays()
-                return self._counts
-        raise BrokenScrollError(f"{self._broken} Run it again to finish.")
+        """One sweep, on the record."""
+        with Recorder(self.setup.cluster, self.setup.job, self._on_notice, following=False) as recorder:
+            counts = self.sweep(track)
+            recorder.swept(counts.failed, current_to=recorder.run.started)
+        return counts
 
-    def _count_strays(self) -> None:
-        counts, ours = self._counts, {"terms": {"note_index": list(self._notes.uuids)}}
-        counts.of_other_indices = self._results.count({"bool": {"must_not": ours}})
-        if self._job.query is None and self._job.part.of == 1:
-            counts.of_deleted_notes = max(self._results.count(ours) - (counts.read - counts.failed), 0)
+    def sweep(self, track: Tracker = iter, between_pages: Callable[[], None] = _nothing) -> Counts:
+        setup, results = self.setup, self.setup.results
+        results.refresh()  # so that a killed run's last results are seen
+        had_results = results.count() > 0
+        self._strays.stop_if_most()
+        labelling = Labelling(setup, setup.notes.matching, between_pages)
+        self._label(labelling, self._classifier, track)
+        counts = Counts(labelling.read, labelling.classified)
+        counts.skipped = labelling.read - labelling.classified - len(labelling.failed)
+        # Each note that was read now has a result, so with no more results than that there is no stray.
+        if had_results and results.count() != counts.classified + counts.skipped:
+            self._strays.stop_if_most()
+            for page in results.pages(**setup.job.part.clause):
+                counts.removed += self._strays.remove_among(page)
+                between_pages()
+            results.refresh()
+        self._copies.update_patients(EVERY_RESULT, between_pages)
+        self._copies.update_nameless(EVERY_RESULT, between_pages)
+        counts.failed, counts.of_other_jobs = self.failed, results.count(none_of(setup.stamps.owned))
+        counts.patients_written = self._patients.written if self._patients else 0
+        counts.written_back = self._write_back.written if self._write_back else 0
+        return counts
 
-    def _unfinished(self) -> Generator[Document, None, None]:
-        """Where most notes are done, lists them without their text, and fetches it for the few that are not."""
-        job, started = self._job, time.monotonic()
-        done = self._results.count({"term": {"model": self._model}})
-        listing = done * 2 > self._total
-        size = LISTING_SIZE if listing else job.page_size
-        size = min(size, max(int(job.max_rate), 1)) if job.max_rate else size
-        try:
-            with closing(self._notes.pages(job.part, size, with_text=not listing)) as pages:
-                for page in pages:
-                    if job.max_rate:
-                        time.sleep(max(started + self._counts.read / job.max_rate - time.monotonic(), 0))
-                    self._counts.read += len(page)
-                    waiting = self._without_result(page) if done else page
-                    for at in range(0, len(waiting), job.page_size):
-                        documents = waiting[at : at + job.page_size]
-                        yield from self._notes.with_text(documents) if listing else documents
-        except BrokenScrollError as error:
-            self._broken = error  # not raised yet, so that the notes already read are finished
+    def catch_up(self, changed: Sequence[Document], classifier: Classifier) -> None:
+        """For up to a page of notes, matching or not. It takes its own classifier, since a sweep may be under way."""
+        setup, results = self.setup, self.setup.results
+        if not (ids := {note.id for note in setup.stamps.waiting(changed)}):
+            return
+        self._unreadable -= {note.key for note in changed}
+        before = results.where(among("id", ids))
+        self._label(Labelling(setup, all_of(setup.notes.matching, among("_id", ids)), _nothing), classifier, iter)
+        if before and self._strays.remove_among(before):
+            results.refresh()
+        if self._patients or self._write_back:
+            patient_ids = {found for some in results.patient_ids(among("id", ids)) for found in some}
+            patient_ids.update(result.patient_id for result in before.values() if result.patient_id)
+            for whose in among_many("patient_id", patient_ids):
+                self._copies.update_patients(whose, _nothing)
+            self._copies.update_nameless(among("id", ids), _nothing)
 
-    def _without_result(self, page: list[Document]) -> list[Document]:
-        stamps = list(map(self._stamp, page))
-        done = self._results.stamps_among(stamps)
-        return [document for document, stamp in zip(page, stamps, strict=True) if stamp not in done]
-
-    def _stamp(self, note: Document) -> str:
-        """Changes with any write to the note, with its index being made anew, and with the model and options."""
-        if note.seq_no is None:
-            raise InputError(f"{note.index} keeps no sequence numbers, so a changed note could not be told.")
-        origin = f"{self._notes.uuids[note.index]} {note.primary_term} {note.seq_no} {note.routing} {note.id}"
-        return hashlib.blake2b(f"{self._recipe} {origin}".encode(), digest_size=10).hexdigest()
-
-    def _classify(self, documents: Iterable[Document], writer: Writer, track: Tracker) -> None:
-        under_way: deque[Document] = deque()
-
-        def readable() -> Iterator[Note]:
-            for document in documents:
-                try:
-                    note = self._notes.note(document)
-                except InputError as error:
-                    self._counts.failed += 1
-                    self._on_error(error)
-                    writer.add(results_index.deleting(document))  # any result that it had is no longer true of it
-                else:
-                    under_way.append(document)
-                    yield note
-
-        for result in self._classifier.classify(track(readable())):
-            document = under_way.popleft()
-            result.id = document.id  # as the cluster has it, untidied
-            writer.add(results_index.writing(result, document, self._stamp(document), with_text=self._job.with_text))
-            self._counts.classified += 1
+    def _label(self, labelling: Labelling, classifier: Classifier, track: Tracker) -> None:
+        labelling.run(classifier, track)
+        self.setup.results.refresh()
+        self._unreadable.update(note.key for note in labelling.failed)
+        if self._write_back:
+            self._write_back.clear(labelling.failed)

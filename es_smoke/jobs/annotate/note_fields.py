@@ -1,7 +1,7 @@
-"""A document's `_source` → a note."""
+"""Where an index keeps a note's parts, and a document → a note."""
 
-import datetime
 import re
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import msgspec
@@ -9,77 +9,92 @@ import msgspec
 from es_smoke.cluster.connection import decode
 from es_smoke.cluster.searching import Document
 from es_smoke.errors import InputError
-from es_smoke.formats.cells import as_id, as_text
+from es_smoke.formats.cells import as_id, as_label, as_text
+from es_smoke.formats.columns import LABEL_NAMES, NOTE_NAMES, Columns
 from es_smoke.formats.dates import DateColumn
-from es_smoke.records import DateOrder, Note
+from es_smoke.formats.paths import values_at
+from es_smoke.jobs.annotate.job import Fields
+from es_smoke.records import Note
 
-_EPOCH = datetime.date(1970, 1, 1)
+LONGEST_ID = 512  # bytes, which is the servers' limit on an `_id`
+DATE_TYPES = ("date", "date_nanos")
+
+PLAIN_NAMES = {"text": "text", "patient": "patient_id", "date": "date", "label": "label"}
+
+# The names that files use, each led by its plain name.
+_USUAL = Columns({part: f"{name} {(NOTE_NAMES | LABEL_NAMES)[name]}" for part, name in PLAIN_NAMES.items()}, (), {})
+_ISO_TIME = re.compile(r"\d{4}-\d\d-\d\dT")
 _SOURCE = msgspec.json.Decoder(dict[str, Any])
 
+Mapped = dict[str, dict[str, Any]]  # an index's fields, by dotted path
 
-class Fields(NamedTuple):
-    """Dotted paths. A patient or date field that is not named is looked for under its usual name, and may be absent."""
 
-    text: str = "text"
-    patient: str | None = None
-    date: str | None = None
-    date_order: DateOrder | None = None
+class Layout(NamedTuple):
+    """Paths in `_source`."""
+
+    text: str
+    patient: str
+    date: str
+    label: str = ""  # read only from labelled notes
+    server_reads_date: bool = False  # only the server can follow a mapping's format, such as yy/MM/dd
+
+    @classmethod
+    def of(cls, fields: Fields, mapped: Mapped, found: dict[str, str], parts: Iterable[str]) -> "Layout":
+        paths = {}
+        for part in parts:
+            name = getattr(fields, part) or found.get(part, PLAIN_NAMES[part])
+            paths[part] = mapped.get(name, {}).get("path", name)  # a field alias is not in `_source`
+        date = mapped.get(paths["date"], {})
+        return cls(**paths, server_reads_date=date.get("type") in DATE_TYPES and date.get("doc_values", True))
 
     @property
-    def paths(self) -> tuple[str, str, str]:
-        return self.text, self.patient or "patient_id", self.date or "date"
+    def request(self) -> dict[str, Any]:
+        """What a search must ask for."""
+        day = [{"field": self.date, "format": "strict_date"}] if self.server_reads_date else []
+        return {"_source": list(filter(None, self[:4])), "docvalue_fields": day}
 
-
-class NoteReader:
-    """Reads the notes of one index. `date_format` is its mapping's, where the date field is mapped as a date."""
-
-    def __init__(self, fields: Fields, date_format: str = "") -> None:
-        self._text, self._patient, self._date = fields.paths
-        self._dates = DateColumn(fields.date_order or _order_in(date_format))
-        unit = re.search(r"epoch_(second|millis)", date_format)
-        is_only_numeric_form = unit and not re.search(r"basic_|(yyyy|uuuu)MM", date_format)
-        self._ticks_a_day = {"second": 86_400, "millis": 86_400_000}[unit[1]] if unit and is_only_numeric_form else None
-
-    def note(self, document: Document) -> Note:
+    def note(self, document: Document, dates: DateColumn) -> Note:
         """Raises InputError. Texts are joined by line breaks, and of several patients or dates the first counts."""
         source = source_of(document)
-        text, patient, date = source.get(self._text), source.get(self._patient), source.get(self._date)
-        if type(text) is not str:
-            texts = values_at(source, self._text)
-            text = "\n".join(map(as_text, texts)) if texts else None
-        if type(patient) is not str:
-            patient = next(iter(values_at(source, self._patient)), None)
-        if type(date) is not str:
-            date = next(iter(values_at(source, self._date)), None)
-        return Note(as_text(text), document.id, as_id(patient), self._day(date))
+        texts, patient = _all(source, self.text), as_id(_first(source, self.patient))
+        if patient and len(patient.encode()) > LONGEST_ID:
+            raise InputError(f"the patient id is longer than {LONGEST_ID} bytes.")
+        text = as_text("\n".join(map(as_text, texts)) if len(texts) > 1 else next(iter(texts), None))
+        label = as_label(_first(source, self.label)) if self.label else None
+        return Note(text, document.id, patient, dates[self._date(document, source)], label)
 
-    def _day(self, value: Any) -> datetime.date | None:
-        if isinstance(value, dict):
+    def _date(self, document: Document, source: dict[str, Any]) -> Any:
+        written = _first(source, self.date)
+        if isinstance(written, dict):
             raise InputError("the date is an object. Name the field inside it with --date-field.")
-        if self._ticks_a_day and (type(value) in (int, float) or re.fullmatch(r"-?\d{5,}(\.\d+)?", str(value))):
-            try:
-                return _EPOCH + datetime.timedelta(days=float(value) // self._ticks_a_day)
-            except OverflowError:
-                raise InputError("the date is out of range.") from None
-        return self._dates[value]
+        days = document.fields.get(self.date)
+        # The server's day is in UTC, which would move an evening's note to the day after the one that it gives.
+        return days[0] if days and not _ISO_TIME.match(str(written)) else written
+
+
+def usual_fields(paths: list[str]) -> dict[str, str]:
+    """For each part of a note, the path that looks most like it."""
+    return {part: paths[at] for part, at in _USUAL.find(paths).items()}
 
 
 def source_of(document: Document) -> dict[str, Any]:
     return decode(document.source, _SOURCE)
 
 
-def values_at(source: Any, path: str) -> list[Any]:
-    """As a server reads a path: through objects and arrays, and through keys that have dots of their own."""
-    if isinstance(source, list):
-        return [value for item in source for value in values_at(item, path)]
-    if not path:
-        return [] if source is None else [source]
-    if not isinstance(source, dict):
-        return []
-    keys = [key for key in source if path == key or path.startswith(f"{key}.")]
-    return [value for key in keys for value in values_at(source[key], path[len(key) + 1 :])]
+def fields_in(mapping: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+    for name, field in mapping.get("properties", {}).items():
+        yield prefix + name, field
+        yield from fields_in(field, f"{prefix}{name}.")
 
 
-def _order_in(date_format: str) -> DateOrder | None:
-    firsts = set(re.findall(r"(?:^|\|\|)(d|M)\1?[-/. ]", date_format))
-    return "day-first" if firsts == {"d"} else "month-first" if firsts == {"M"} else None
+def paths_in(source: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    for name, value in source.items():
+        yield from paths_in(value, f"{prefix}{name}.") if isinstance(value, dict) else [prefix + name]
+
+
+def _all(source: dict[str, Any], path: str) -> list[Any]:
+    return [value] if type(value := source.get(path)) is str else values_at(source, path)
+
+
+def _first(source: dict[str, Any], path: str) -> Any:
+    return next(iter(_all(source, path)), None)

@@ -1,122 +1,142 @@
 """The notes that are in a cluster already. Nothing here writes."""
 
-import json
 from collections import defaultdict
-from collections.abc import Generator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
 
 from es_smoke.cluster import indices, searching
-from es_smoke.cluster.connection import Cluster, path
-from es_smoke.cluster.searching import Document
-from es_smoke.errors import InputError, UsageError
-from es_smoke.jobs.annotate.note_fields import Fields, NoteReader, source_of, values_at
+from es_smoke.cluster.connection import Cluster
+from es_smoke.cluster.searching import Document, Pages, Query, all_of, among, among_many
+from es_smoke.errors import InputError
+from es_smoke.formats.dates import DateColumn
+from es_smoke.formats.paths import values_at
+from es_smoke.jobs.annotate.job import Selection, Slice
+from es_smoke.jobs.annotate.note_fields import PLAIN_NAMES, Layout, fields_in, paths_in, source_of, usual_fields
 from es_smoke.records import Note
 
-Query = dict[str, Any]
+SAMPLE_SIZE = 100
 
-SAMPLE_SIZE = 1000
-
-
-class Slice(NamedTuple):
-    number: int = 0
-    of: int = 1
-
-    @classmethod
-    def parse(cls, text: str) -> "Slice":
-        """0/3 and 3/3 are the same slice, so that machines may be counted from 0 or from 1."""
-        number, _, of = text.partition("/")
-        if not (number.isdecimal() and of.isdecimal() and int(number) <= int(of) and 0 < int(of) <= 1024):
-            raise UsageError("Write --slice as I/N, such as 2/3, with I at most N and N at most 1024.")
-        return cls(int(number) % int(of), int(of))
-
-    @property
-    def clause(self) -> Query:
-        return {"slice": {"id": self.number, "max": self.of}} if self.of > 1 else {}
-
-
-def parse_query(text: str) -> Query:
-    """Query DSL, with or without the `query` around it, or else Lucene's syntax."""
-    if not text.lstrip().startswith("{"):
-        return {"query_string": {"query": text}}
-    try:
-        query = json.loads(text)
-        return dict(query.get("query", query))
-    except (ValueError, TypeError):
-        raise UsageError('--query is not a JSON object such as {"term": {"type": "discharge"}}.') from None
+_SETTINGS = "number_of_shards", "mode", "disable_sequence_numbers"
 
 
 class NotesIndex:
     """Every request goes by the name that the user gave, so that an alias's filter and privileges apply."""
 
-    def __init__(self, cluster: Cluster, names: str, fields: Fields, query: Query | None = None) -> None:
-        self._cluster, self._names, self._fields = cluster, names, fields
-        self._doing = f"read the notes in {names}"
-        found = indices.look_up(cluster, names) if names.strip() else []
-        self.uuids = {index.name: index.uuid for index in found if not index.mark}
-        if not self.uuids:
-            raise InputError(f"{cluster.address} has no index of notes named {names} that this account can see.")
+    def __init__(self, cluster: Cluster, selection: Selection, *, labelled: bool = False) -> None:
+        self._cluster, self.name, self._fields = cluster, selection.name, selection.fields
+        self._doing = f"read the notes in {self.name}"
+        wanted = "mappings", "aliases", *(f"settings.index.{name}" for name in _SETTINGS)
+        found = indices.describe(cluster, self.name, *wanted) if self.name.strip() else {}
         # A pattern may match our own indices too, among them a results index that is yet to be made.
-        self._theirs: Query = {"terms": {"_index": list(self.uuids)}}
-        self._query = _all_of(self._theirs, *([query] if query else []))
-        formats = self._date_formats()
-        self._readers = {name: NoteReader(fields, formats.get(name, "")) for name in self.uuids}
+        self.about = {name: about for name, about in found.items() if not indices.mark_in(about)}
+        if not self.about:
+            raise InputError(f"{cluster.address} has no index of notes named {self.name} that this account can see.")
+        for name, about in self.about.items():
+            if not about.setdefault("mappings", {}).get("_source", {}).get("enabled", True):
+                raise InputError(f"{name} has `_source` disabled, so the cluster cannot give back its notes' text.")
+        self.uuids = {name: about["settings"]["index"]["uuid"] for name, about in self.about.items()}
+        settings = {name: about["settings"]["index"] for name, about in self.about.items()}
+        self.shards = {name: int(each.get("number_of_shards", 1)) for name, each in settings.items()}
+        self.unnumbered = [name for name, each in settings.items() if _is_unnumbered(each)]
+        self.mapped = {name: dict(fields_in(about["mappings"])) for name, about in self.about.items()}
+        self.everything = among("_index", self.uuids)
+        self.matching = all_of(self.everything, selection.query) if selection.query else self.everything
+        self._parts = ("text", "patient", "date", "label") if labelled else ("text", "patient", "date")
+        self._dates = DateColumn(self._fields.date_order)
+        sample = self.sample(self.matching) or self.sample(self.everything)
+        self.was_empty = not sample
+        self.layouts = self._layouts({path for source in sample for path in paths_in(source)})
 
-    def count(self) -> int:
-        return searching.count(self._cluster, self._doing, self._names, self._query)
-
-    def check_fields(self) -> None:
+    def check_fields(self, on_notice: Callable[[str], None]) -> None:
         """A misspelt field would otherwise give a million errors, or a million results with no patient."""
-        for option, name in zip(("text", "patient", "date"), self._fields[:3], strict=True):
-            if name and not self._has(name):
-                raise InputError(f"No note in {self._names} has the field {name}. Name another with --{option}-field.")
+        if self.was_empty:
+            return  # with no notes at all there is nothing to get wrong
+        for part in self._parts:
+            named, option = getattr(self._fields, part), f"--{part}-field"
+            paths = sorted(filter(self._has, {getattr(layout, part) for layout in self.layouts.values()}))
+            if named and not paths:
+                raise InputError(f"No note in {self.name} has the field {named}. Name another with {option}.")
+            if not paths and part in ("text", "label"):
+                raise InputError(f"No {part} field was found in {self.name}. Name it with {option}.")
+            if not paths:
+                on_notice(f"No {part} field was found in {self.name}, so no note has a {part}. Name it with {option}.")
+            elif not named and paths != [PLAIN_NAMES[part]]:
+                on_notice(f"Taking the {part} from the field {' or '.join(paths)}. To change that, add {option}.")
 
-    def pages(self, part: Slice, size: int, *, with_text: bool) -> Generator[list[Document], None, None]:
-        body = self._body(self._query, size, with_text=with_text) | part.clause
-        return searching.scroll(self._cluster, self._doing, self._names, body)
+    def uuids_now(self) -> dict[str, str]:
+        return {index.name: index.uuid for index in indices.look_up(self._cluster, self.name) if not index.mark}
+
+    def is_unfiltered(self, index: str) -> bool:
+        """Whether a note that cannot be found in this index by our name for it is really not there."""
+        aliases = self.about.get(index, {}).get("aliases", {})
+        hidden = "*" in self.name or not aliases.keys().isdisjoint(self.name.split(","))
+        return index in self.about and not (hidden and any("filter" in alias for alias in aliases.values()))
+
+    def count(self, query: Query) -> int:
+        return searching.count(self._cluster, self._doing, self.name, query)
+
+    def listing(self, query: Query, shard: int | None = None, **body: Any) -> Pages:
+        """Documents without their text."""
+        body = {"query": query, "_source": False, "seq_no_primary_term": True} | body
+        return searching.scroll(self._cluster, self._doing, self.name, body, **_only(shard))
+
+    def buckets(self, query: Query, aggregation: Query, shard: int) -> Any:
+        return searching.aggregate(self._cluster, self._doing, self.name, query, aggregation, **_only(shard))["buckets"]
+
+    def listed(self, ids: Collection[str], query: Query, **body: Any) -> list[Document]:
+        queries = (all_of(query, some) for some in among_many("_id", ids))
+        return [document for some in queries for page in self.listing(some, **body) for document in page]
+
+    def pages(self, query: Query, size: int, part: Slice = Slice()) -> Pages:  # noqa: B008
+        """Documents with all that `note` needs."""
+        alike = defaultdict(list)
+        for name, layout in self.layouts.items():
+            alike[layout].append(name)
+        for layout, names in alike.items():
+            yield from self.listing(all_of(query, among("_index", names)), size=size, **layout.request, **part.clause)
 
     def with_text(self, documents: Sequence[Document]) -> list[Document]:
-        """These documents as they are now, less any that have been deleted since."""
-        wanted = {(d.index, d.id, d.routing) for d in documents}
-        ids = defaultdict(list)
-        for document in documents:
-            ids[document.index].append(document.id)
-        found: list[Document] = []
-        for index, values in ids.items():
-            query = _all_of({"term": {"_index": index}}, {"ids": {"values": values}})
-            body = self._body(query, len(values), with_text=True)
-            for page in searching.scroll(self._cluster, self._doing, self._names, body):
-                found += (d for d in page if (d.index, d.id, d.routing) in wanted)
-        return found
+        """These documents as they are now, less any that have been deleted or have left the query since."""
+        wanted = {d.key for d in documents}
+        pages = self.pages(all_of(self.matching, among("_id", {d.id for d in documents})), len(documents))
+        return [d for page in pages for d in page if d.key in wanted]
 
     def note(self, document: Document) -> Note:
         try:
-            return self._readers[document.index].note(document)
+            note = self.layouts[document.index].note(document, self._dates)
+            if "label" in self._parts and note.label is None:
+                raise InputError("the note has no label.")
         except InputError as error:
-            raise InputError(f"{document.index}, note {document.id}: {error}") from None
+            raise about_note(document, error) from None
+        return note
 
-    def _body(self, query: Query, size: int, *, with_text: bool) -> Query:
-        return {"query": query, "size": size, "seq_no_primary_term": True, "_source": with_text and self._fields.paths}
+    def sample(self, query: Query, source: Any = True) -> list[dict[str, Any]]:
+        body = {"query": query, "size": SAMPLE_SIZE, "_source": source}
+        return list(map(source_of, searching.first_few(self._cluster, self._doing, self.name, body)))
 
-    def _has(self, name: str) -> bool:
+    def _layouts(self, sampled: set[str]) -> dict[str, Layout]:
+        """An index's own fields come first. One that has just been made has none, and is taken to be like the rest."""
+        mapped = {path for fields in self.mapped.values() for path in fields}
+        elsewhere, layouts = usual_fields(sorted(sampled)), {}
+        for name, fields in self.mapped.items():
+            own = [path for path, field in fields.items() if "properties" not in field] + sorted(sampled - mapped)
+            layouts[name] = Layout.of(self._fields, fields, elsewhere | usual_fields(own), self._parts)
+        return layouts
+
+    def _has(self, path: str) -> bool:
         """Looks in documents too, since a field can be stored without being searchable, and the other way round."""
-        for query in (_all_of(self._theirs, {"exists": {"field": name}}), self._query):
-            for size in (1, SAMPLE_SIZE):
-                body = {"query": query, "size": size, "_source": [name], "track_total_hits": False}
-                sample = searching.search(self._cluster, self._doing, self._names, body).hits.hits
-                if any(values_at(source_of(document), name) for document in sample):
-                    return True
-        return not sample  # with no notes at all there is nothing to get wrong
-
-    def _date_formats(self) -> dict[str, str]:
-        target = path(self._names, "_mapping", "field") + path(self._fields.paths[2])
-        return {
-            index: mapping.get("format", "epoch_millis")
-            for index, about in self._cluster.request(f"look up {self._names}", "GET", target).items()
-            for field in about["mappings"].values()
-            for mapping in field["mapping"].values()
-            if mapping.get("type") in ("date", "date_nanos")
-        }
+        queries = all_of(self.everything, {"exists": {"field": path}}), self.matching, self.everything
+        return any(values_at(source, path) for query in queries for source in self.sample(query, [path]))
 
 
-def _all_of(*queries: Query) -> Query:
-    return {"bool": {"filter": queries}}
+def _is_unnumbered(settings: dict[str, str]) -> bool:
+    by_default = "true" if "columnar" in settings.get("mode", "") else "false"
+    return settings.get("disable_sequence_numbers", by_default) == "true"
+
+
+def _only(shard: int | None) -> dict[str, str]:
+    return {} if shard is None else {"preference": f"_shards:{shard}"}
+
+
+def about_note(document: Document, fault: object) -> InputError:
+    return InputError(f"{document.index}, note {document.id}: {fault}")

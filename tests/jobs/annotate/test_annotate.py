@@ -7,9 +7,8 @@ import pytest
 
 from es_smoke import Classifier, EsSmokeError, Note, Settings
 from es_smoke.jobs.annotate.annotation import Counts
-from es_smoke.jobs.annotate.note_fields import Fields
-from es_smoke.jobs.annotate.notes_index import Slice, parse_query
-from es_smoke.jobs.annotate.results_index import read_results
+from es_smoke.jobs.annotate.job import Fields, Slice, parse_query
+from es_smoke.jobs.annotate.reading import read_results
 from tests.servers import sample
 
 QUIT = "Quit smoking 9 years ago."
@@ -20,7 +19,7 @@ def test_the_command_writes_one_result_a_note(cli, server, proxy, annotate, note
     assert "600 read, 600 classified, 0 skipped, 0 failed" in done.stderr
     assert json.loads(done.stdout)["classified"] == 600
     assert sample.labels(server, results) == expected
-    assert "mok" not in json.dumps(sample.stored(server, results))
+    assert not any("text" in span for result in sample.stored(server, results) for span in result["evidence"])
     assert all(r.method == "GET" or "/_search" in r.path for r in proxy.sent(notes))
     assert sample.open_scrolls(server, notes) == 0
     by_label = {"size": 0, "aggs": {"labels": {"terms": {"field": "label"}}}}
@@ -47,7 +46,7 @@ def test_a_rerun_does_only_what_has_changed(server, proxy, annotate, new_store, 
     assert annotate(notes) == Counts(read=250, classified=250)
     proxy.requests.clear()
     assert annotate(notes) == Counts(read=250, skipped=250)
-    assert [json.loads(request.body)["_source"] for request in proxy.sent("scroll=")] == [False]
+    assert {json.loads(request.body)["_source"] for request in proxy.sent(f"{notes}.*scroll=")} == {False}
     changes = {"n0": {"text": QUIT}, "new": {"text": "Denies tobacco."}}
     sample.put(server, notes, changes)
     assert annotate(notes) == Counts(read=251, classified=2, skipped=249)
@@ -109,11 +108,11 @@ def test_slices_share_a_job(server, annotate, notes, results, expected, numbers)
     assert sample.labels(server, results) == expected
 
 
-def test_results_of_deleted_notes_are_counted(server, annotate):
+def test_results_of_deleted_notes_are_removed(server, annotate):
     notes = sample.put(server, sample.unique("notes"), {"1": {"text": QUIT}, "2": {"text": "Well."}})
     annotate(notes)
     server.call("DELETE", f"/{notes}/_doc/1?refresh=true")
-    assert annotate(notes) == Counts(read=1, skipped=1, of_deleted_notes=1)
+    assert annotate(notes) == Counts(read=1, skipped=1, removed=1)
 
 
 def test_a_pattern_may_match_repeated_ids_and_the_results_index(server, annotate):
@@ -125,7 +124,7 @@ def test_a_pattern_may_match_repeated_ids_and_the_results_index(server, annotate
     assert annotate(f"{stem}*", results=f"{stem}-results") == Counts(read=3, classified=1, skipped=2)
     found = {r["note_index"][-1]: r["label"] for r in sample.stored(server, f"{stem}-results") if r["id"] == "1"}
     assert found == {"a": "PAST SMOKER", "b": "NON-SMOKER"}
-    assert annotate(f"{stem}-a", results=f"{stem}-results").of_other_indices == 2
+    assert annotate(f"{stem}-a", results=f"{stem}-results").of_other_jobs == 2
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,77 @@
+"""What a user asks for. Nothing here loads the cluster's client, so commands can import it as they start."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from es_smoke.errors import UsageError
+from es_smoke.records import DateOrder
+
+
+class Fields(NamedTuple):
+    """Dotted paths. A field that is not named is looked for under the names that files use."""
+
+    text: str | None = None
+    patient: str | None = None
+    date: str | None = None
+    date_order: DateOrder | None = None
+    label: str | None = None
+
+
+class Selection(NamedTuple):
+    """Some of a cluster's notes."""
+
+    name: str  # of an index, alias or pattern, or several with commas between
+    fields: Fields = Fields()
+    query: dict[str, Any] | None = None
+
+
+class Slice(NamedTuple):
+    number: int = 0
+    of: int = 1
+
+    @classmethod
+    def parse(cls, text: str) -> "Slice":
+        """0/3 and 3/3 are the same slice, so that machines may be counted from 0 or from 1."""
+        number, _, of = text.partition("/")
+        if not (number.isdecimal() and of.isdecimal() and int(number) <= int(of) and 0 < int(of) <= 1024):
+            raise UsageError("Write --slice as I/N, such as 2/3, with I at most N and N at most 1024.")
+        return cls(int(number) % int(of), int(of))
+
+    @property
+    def clause(self) -> dict[str, Any]:
+        return {"slice": {"id": self.number, "max": self.of}} if self.of > 1 else {}
+
+
+@dataclass(frozen=True)
+class Job:
+    notes: Selection
+    results: str
+    patients: str | None = None
+    write_back: str | None = None
+    part: Slice = field(default_factory=Slice)
+    with_text: bool = False
+    page_size: int = 1000
+    max_rate: float | None = None  # notes read a second
+    confirm_removal: bool = False
+    take_over: bool = False
+
+    @property
+    def id(self) -> str:
+        """Runs that name the same notes with the same query are one job, which owns the results that it wrote."""
+        wanted = json.dumps([sorted(self.notes.name.split(",")), self.notes.query], sort_keys=True)
+        return hashlib.sha256(wanted.encode()).hexdigest()[:10]
+
+
+def parse_query(text: str | None) -> dict[str, Any] | None:
+    """Query DSL, with or without the `query` around it, or else Lucene's syntax."""
+    if not text:
+        return None
+    if not text.lstrip().startswith("{"):
+        return {"query_string": {"query": text}}
+    try:
+        query = json.loads(text)
+        return dict(query.get("query", query))
+    except (ValueError, TypeError):
+        raise UsageError('--query is not a JSON object such as {"term": {"type": "discharge"}}.') from None
