@@ -1,7 +1,7 @@
 """The people table: what the record says of each patient."""
 
 import datetime
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,14 @@ from es_smoke.formats.file_reading import FileReading, OnError
 from es_smoke.formats.sheet import unguarded
 from es_smoke.formats.sources import find_sources
 
-PEOPLE_NAMES = {
+_NAMES = {
     "patient_id": NOTE_NAMES["patient_id"],
     "birth_date": "birth_date date_of_birth dob birth_datetime birth_dt born",
     "index_date": "index_date cohort_start_date",
     "smoking_status": "smoking_status tobacco_status smoking_tob_use coded_status",
 }
-_COLUMNS = Columns(PEOPLE_NAMES, ["patient_id"], {})
+FIELDS = tuple(_NAMES)
+COLUMNS = Columns(_NAMES, ["patient_id"], {})
 
 
 class Person(Struct, gc=False):
@@ -31,13 +32,20 @@ class Person(Struct, gc=False):
     birth_date: datetime.date | None = None
     index_date: datetime.date | None = None
     smoking_status: str | None = None
+    listed: bool = True  # False for a patient whom the people table lacks
 
 
-def read_people(path: Path, options: ReadOptions, *, on_error: OnError | None = None) -> dict[str, Person]:
+def read_people(
+    path: Path | str, options: ReadOptions | None = None, *, on_error: OnError | None = None
+) -> dict[str, Person]:
     """By patient id. Faults are treated as in `read_notes`."""
-    if not (people := by_id(_people(path, options, on_error))):
+    if not (people := by_id(_people(Path(path), options or ReadOptions(), on_error))):
         raise InputError(f"{path}: it lists no people.")
     return people
+
+
+def person_of(patient_id: str, people: Mapping[str, Person] | None) -> Person:
+    return (people or {}).get(patient_id) or Person(patient_id, listed=not people)
 
 
 def by_id(people: Iterable[Person]) -> dict[str, Person]:
@@ -51,16 +59,18 @@ def by_id(people: Iterable[Person]) -> dict[str, Person]:
 def _people(path: Path, options: ReadOptions, on_error: OnError | None) -> Iterator[Person]:
     for source in find_sources([path]):
         reading = FileReading(source, options, on_error)
-        for batch in reading.batches(_COLUMNS):
+        for batch in reading.batches(COLUMNS):
             if "patient_id" not in batch.cells:
                 raise reading.error("it is not a table with a patient_id column.")
             reading.dates.preview([*batch.column("birth_date"), *batch.column("index_date")])
-            build = partial(_person, reading, "smoking_status" in batch.cells)
-            yield from reading.each_row(batch, build, *PEOPLE_NAMES)
+            build = partial(as_person, "smoking_status" in batch.cells, reading.date)
+            yield from reading.each_row(batch, build, *FIELDS)
 
 
-def _person(reading: FileReading, is_coded: bool, row: int, patient: Any, born: Any, index: Any, status: Any) -> Person:
+def as_person(is_coded: bool, as_date: Callable[[Any], Any], row: int, *cells: Any) -> Person:
+    """The cells are those of `FIELDS`."""
+    patient, born, index, status = cells
     if (patient_id := as_id(patient)) is None:
         raise InputError("it has no patient id.")
     coded = (as_name(status) or "") if is_coded else None
-    return Person(unguarded(patient_id), reading.date(born), reading.date(index), coded)
+    return Person(unguarded(patient_id), as_date(born), as_date(index), coded)

@@ -39,7 +39,7 @@ def write(file: IO[bytes], rows: Rows) -> None:
 def _write_row(sheet: Any, number: int, cells: tuple[Any, ...], as_text: Any, as_date: Any) -> None:
     for column, cell in enumerate(cells):
         if isinstance(cell, str):
-            # XlsxWriter would pass text that starts and ends with its own tag into the file as markup.
+            # Older releases of XlsxWriter pass `<r>…</r>` into the file as markup.
             sheet.write_string(number, column, f"{cell} " if cell.startswith("<r>") else cell, as_text)
         elif isinstance(cell, datetime.date):
             sheet.write_datetime(number, column, cell, as_date)

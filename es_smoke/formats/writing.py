@@ -51,7 +51,11 @@ def format_of(path: Path, allowed: Iterable[str]) -> str:
 def write_rows(rows: Iterable[Struct], row_type: type[Struct], path: Path | None, writer: Writer) -> None:
     """Streams to the file, or to standard output. If the rows fail midway, the file stays as it was."""
     with open_output(path) as file:
-        writer(_Terminal(file) if file.isatty() else file, Rows(row_type, _batches(iter(rows)), FORMAT))
+        write_to(_Terminal(file) if file.isatty() else file, rows, row_type, writer)
+
+
+def write_to(file: IO[bytes], rows: Iterable[Struct], row_type: type[Struct], writer: Writer) -> None:
+    writer(file, Rows(row_type, _batches(iter(rows)), FORMAT))
 
 
 class _Terminal(io.BytesIO):

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from xml.etree import ElementTree
 
+import openpyxl
 import pyarrow.parquet
 import pytest
 from fhir.resources.R4B.observation import Observation
@@ -62,6 +63,41 @@ def test_csv_holds_no_formula():
     assert (row["id"], row["evidence"]) == ("'-01", f"'{EVIDENCE[0].text} | Tobacco | quit")
 
 
+def test_csv_keeps_its_first_columns_in_their_places():
+    header = next(csv.reader(written("a.csv").read_text().splitlines()))
+    assert " ".join(header[:12]).endswith("evidence votes pack_years years_since_quit detail review model format")
+
+
+@pytest.mark.parametrize("details", ["0-5;PERHAPS;;", "0-5;SMOKER;age;", "five"])
+def test_damaged_evidence_is_an_error(save, details):
+    path = save("a.csv", f"id,label,evidence,evidence_details\n1,SMOKER,Smoke,{details}\n")
+    with pytest.raises(InputError, match="row 2: its evidence is damaged"):
+        list(read_results([path], ReadOptions()))
+
+
+@pytest.mark.parametrize("text", ["0041", "=1+1", "1E5", "<r><t>x</r>", "http://example.org", "{=A1}"])
+def test_text_in_a_workbook_stays_text(text):
+    sheet = openpyxl.load_workbook(written("a.xlsx", [replace(RESULTS[0], id=text)])).active
+    name, _, date, *_ = sheet[2]
+    assert (name.value.strip(), name.data_type, name.hyperlink) == (text, "s", None)
+    assert (date.value.date(), sheet["G2"].value) == (DAY, 30.5)
+
+
+def test_a_workbook_never_loses_rows(monkeypatch):
+    monkeypatch.setattr("es_smoke.formats.workbook.MOST_ROWS", 1)
+    with pytest.raises(UsageError, match="at most"):
+        written("a.xlsx")
+
+
+@pytest.mark.parametrize("name", ["csv", "jsonl"])
+def test_a_terminal_gets_no_escape_sequence(name, capsysbinary, monkeypatch):
+    monkeypatch.setattr("sys.stdout.buffer.isatty", lambda: True)
+    write_rows([replace(RESULTS[0], id="a\x1b[2J\x9b2J\rb\x07")], Result, None, WRITERS[name])
+    shown = capsysbinary.readouterr().out.decode()
+    assert "2J" in shown
+    assert all(line.isprintable() for line in shown.replace("\r\n", "\n").split("\n"))
+
+
 def test_i2b2():
     records = ElementTree.parse(written("a.xml")).getroot()
     assert [(r.get("ID"), r.find("SMOKING").get("STATUS")) for r in records] == [(r.id, r.label) for r in RESULTS]
@@ -99,7 +135,7 @@ def test_pack_years_are_a_second_observation_and_silence_is_none():
     assert status["id"] != amount["id"]
 
 
-@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.parquet", "a.xml", "a.ndjson"])
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.parquet", "a.xlsx", "a.xml", "a.ndjson"])
 def test_a_run_that_dies_leaves_the_earlier_file(save, name):
     def dying():
         yield from RESULTS[:1] * 1200

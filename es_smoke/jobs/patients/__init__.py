@@ -1,10 +1,11 @@
 """Results → one row a patient. docs/patients.md gives the rules.
 
-`timeline` puts the notes in order, `standing` finds the status, `quit_time` and `pack_years` bound the figures,
-`assessment` tests the answer against each doubt, and `summary` adds what the record says of the person.
+`timeline` puts the notes in order, `pasting` finds the copies, `standing` finds the status, `quit_time` and
+`pack_years` bound the figures, `assessment` tests the answer against each doubt, and `summary` adds what
+the record says of the person.
 """
 
-from es_smoke.formats.people import Person, read_people
+from es_smoke.formats.people import Person, person_of, read_people
 from es_smoke.jobs.patients.cohort import summarise
 from es_smoke.jobs.patients.row import Patient
 from es_smoke.jobs.patients.screening import DEFAULT_GUIDELINE, Guideline
@@ -16,6 +17,7 @@ __all__ = [
     "Patient",
     "Person",
     "Summary",
+    "person_of",
     "read_people",
     "summarise",
     "summarise_patient",

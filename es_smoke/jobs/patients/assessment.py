@@ -1,7 +1,6 @@
 """One patient's results → their status, figures and screening on one day. An answer must survive every doubt."""
 
 import datetime
-import math
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -9,6 +8,7 @@ from msgspec import Struct
 from es_smoke.extract.bounds import ANY_AMOUNT
 from es_smoke.jobs.patients.claims import Estimate
 from es_smoke.jobs.patients.pack_years import pack_years
+from es_smoke.jobs.patients.pasting import mark_repeats
 from es_smoke.jobs.patients.quit_time import years_since_quit
 from es_smoke.jobs.patients.screening import Guideline, meets_smoking_criteria
 from es_smoke.jobs.patients.standing import Standing, standing
@@ -27,11 +27,9 @@ class Assessment(Struct):
     meets_criteria: bool | None
 
 
-def assess(
-    results: Sequence[Result], decisions: Sequence[Result], day: datetime.date, age: float | None, guideline: Guideline
-) -> Assessment | None:
+def assess(results: Sequence[Result], day: datetime.date, age: float | None, guideline: Guideline) -> Assessment | None:
     """None where no note says anything. The results are those up to the day, in a fixed order."""
-    if not (entries := timeline(results, decisions, day)):
+    if not (entries := mark_repeats(timeline(results, day))):
         return None
     found = _judge(_believed(entries), age, guideline)
     found.entries = entries
@@ -39,7 +37,7 @@ def assess(
 
     readings = list(_other_readings(found))
     if any(entry.result.date is None for entry in entries):
-        readings += [_believed(timeline(results, decisions, day, ago)) for ago in (0, UNDATED_YEARS)]
+        readings += [_believed(mark_repeats(timeline(results, day, ago))) for ago in (0, UNDATED_YEARS)]
     answers = (_judge(reading, age, guideline).meets_criteria if reading else None for reading in readings)
     if found.meets_criteria is not None and any(answer is not found.meets_criteria for answer in answers):
         found.meets_criteria = None
@@ -53,10 +51,9 @@ def _believed(entries: list[Entry]) -> list[Entry]:
 
 def _judge(history: list[Entry], age: float | None, guideline: Guideline) -> Assessment:
     status = standing(history)
-    if status.label in (Label.NON_SMOKER, Label.UNKNOWN):
-        is_clear = status.label is Label.NON_SMOKER and not status.reasons
+    if status.label is Label.NON_SMOKER:
         no_figure = Estimate(ANY_AMOUNT, [])
-        return Assessment(history, status, no_figure, no_figure, False if is_clear else None)
+        return Assessment(history, status, no_figure, no_figure, None if status.reasons else False)
     since_quit = years_since_quit(history)
     smoked = pack_years(history, since_quit.bounds, age)
     if status.label is Label.CURRENT_SMOKER and not status.leader.smoking and since_quit.bounds.least >= 1:
@@ -90,5 +87,5 @@ def _reasons(found: Assessment) -> Iterator[str]:
         yield "the quit times conflict"
     if leader.result.date is None:
         yield "the note has no date"
-    elif leader.ago >= OLD_AFTER_YEARS.get(found.status.label, math.inf):
+    elif leader.ago >= OLD_AFTER_YEARS[found.status.label]:
         yield f"the status is {int(leader.ago)} years old"

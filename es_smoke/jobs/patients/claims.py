@@ -29,15 +29,12 @@ class Estimate(Struct):
 def reconcile(claims: list[Claim], limit: float) -> Estimate:
     """Where the claims overlap or, if they do not, the span between them. Screening turns on `limit`.
 
-    A reviewer's figure replaces those before it. One claim against several that agree is taken for a slip, unless it
-    is the latest, which may be news.
+    One claim against several that agree is taken for a slip, unless it is the latest, which may be news.
     """
-    decided = [at for at, claim in enumerate(claims) if claim.entry.decided and claim.ground != "label"]
-    claims = claims[max(decided, default=0) :]
     if not _conflict(claims, limit):
         return Estimate(_span(claims), claims)
     slips = [slip for slip in _extremes(claims) if not _conflict(_without(slip, claims), limit)]
-    if len(slips) == 1 and slips[0].entry is not claims[-1].entry and not slips[0].entry.decided:
+    if len(slips) == 1 and slips[0].entry is not claims[-1].entry:
         claims = _without(slips[0], claims)
         return Estimate(_span(claims), claims, slips, conflict=True)
     return Estimate(_span(claims), claims, conflict=True)

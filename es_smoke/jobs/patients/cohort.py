@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from es_smoke.errors import InputError
 from es_smoke.formats.dates import parse_date
 from es_smoke.formats.file_reading import OnError, OnNotice
-from es_smoke.formats.people import Person
+from es_smoke.formats.people import Person, person_of
 from es_smoke.jobs.patients.grouping import by_patient
 from es_smoke.jobs.patients.row import Patient
 from es_smoke.jobs.patients.screening import DEFAULT_GUIDELINE, Guideline
@@ -30,12 +30,11 @@ def summarise(
     people, day = people or {}, parse_date(as_of)
     strangers = 0
     for patient_id, notes in by_patient(_checked(results, day, people, on_error), people):
-        person = people.get(patient_id) or Person(patient_id)
-        row = summarise_one(person, notes, day, guideline).row
-        if people and patient_id not in people:
-            strangers += 1
-            row.review = "; ".join(filter(None, [row.review, "not in the people table"]))
-        yield row
+        person = person_of(patient_id, people)
+        strangers += not person.listed
+        yield summarise_one(person, notes, day, guideline).row
+    if people and on_notice and not any(person.birth_date for person in people.values()):
+        on_notice("The people table gives no birth_date, so nobody's age is known.")
     if strangers and on_notice:
         on_notice(f"Patients with results who are not in the people table, and so have no age: {strangers:,}.")
 

@@ -1,6 +1,5 @@
 """Results in any order → each patient's together, in the same memory however many there are."""
 
-import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import groupby
@@ -19,6 +18,8 @@ _decode = msgspec.msgpack.Decoder(Result).decode
 
 def by_patient(results: Iterable[Result], also: Iterable[str]) -> Iterator[tuple[str, list[Result]]]:
     """In order of patient id. Those in `also` are given even if they have no results."""
+    import sqlite3
+
     # What outgrows the cache goes to SQLite's temporary file, which has no name and only its owner's permissions.
     with closing(sqlite3.connect("", check_same_thread=False)) as database:
         try:

@@ -18,8 +18,6 @@ class Standing(Struct):
 
 
 def standing(history: list[Entry]) -> Standing:
-    """Notes from before a reviewer's decision have no say."""
-    history = history[max((at for at, entry in enumerate(history) if entry.decided), default=0) :]
     leader = _leader(history)
     status = Standing(leader.label, leader, [], [entry for entry in history if entry.pasted == "perhaps"])
     if leader.label is _NON:
@@ -38,13 +36,16 @@ def _leader(history: list[Entry]) -> Entry:
 
 def _weigh_earlier_smoking(status: Standing, history: list[Entry]) -> None:
     """Someone who has clearly smoked, and now does not, is a past smoker."""
-    smoked = [entry for entry in history if entry.label not in (_NON, Label.UNKNOWN)]
+    smoked = [entry for entry in history if entry.label is not _NON]
     if not smoked:
         return
     last = smoked[-1]
-    if len(smoked) == 1 and not last.decided and _is_stray(last, history):
+    denials = _denials_of(last, history) if len(smoked) == 1 else 0
+    if denials >= MANY:
         status.reasons.append("one note of smoking against many of none")
         return
+    if denials > 1:
+        status.contested.append(last)
     status.label = _PAST
     if status.leader.result.detail == "never":
         status.reasons.append("never smoked, after notes of smoking")
@@ -52,10 +53,10 @@ def _weigh_earlier_smoking(status: Standing, history: list[Entry]) -> None:
         status.reasons.append("was smoking less than a year before")
 
 
-def _is_stray(lone: Entry, history: list[Entry]) -> bool:
+def _denials_of(lone: Entry, history: list[Entry]) -> int:
     """A note with figures is contradicted only by "never"; "does not smoke" is true of a past smoker too."""
     denials = (entry for entry in history if entry.label is _NON)
-    return sum(entry.result.detail == "never" or not lone.figures for entry in denials) >= MANY
+    return sum(entry.result.detail == "never" or not lone.figures for entry in denials)
 
 
 def _weigh_unordered_notes(status: Standing, history: list[Entry]) -> None:

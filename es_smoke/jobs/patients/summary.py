@@ -1,7 +1,7 @@
 """One patient's results, and what their record says of them → their row."""
 
 import datetime
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple, get_args
 
 import msgspec
@@ -32,13 +32,8 @@ def summarise_patient(
     results: Iterable[Result],
     as_of: datetime.date | None = None,
     guideline: Guideline = DEFAULT_GUIDELINE,
-    decisions: Sequence[Result] = (),
 ) -> Summary:
-    """The row on the person's index date, or else on `as_of`, or else today, whatever the order of the results.
-
-    A decision is a reviewer's word on the patient, as a dated Result. It overrules the notes up to its date: in its
-    label, and in each figure that it gives.
-    """
+    """The row on the person's index date, or else on `as_of`, or else today, whatever the order of the results."""
     if guideline not in _GUIDELINES:
         raise UsageError(f"The guideline must be one of {', '.join(_GUIDELINES)}.")
     notes = [result for _, result in sorted({_encode(result): result for result in results}.items())]
@@ -54,7 +49,7 @@ def summarise_patient(
     row = Patient(person.patient_id, Label.UNKNOWN, as_of=day, guideline=guideline)
     row.age = None if age is None else int(age)
     row.notes_after = len({note.id for note in notes if note.date and note.date > day})
-    found = assess(usable, [made for made in decisions if not made.date or made.date <= day], day, age, guideline)
+    found = assess(usable, day, age, guideline)
     if found:
         fill_in(row, found)
         reasons += [*found.status.reasons, found.status.leader.result.review or ""]
@@ -63,10 +58,12 @@ def summarise_patient(
         reasons.append("undated notes were left out")
     if row.notes_after and not asked:
         reasons.append("notes dated far in the future were left out")
+    if not person.listed:
+        reasons.append("not in the people table")
     reasons.append(_check_coded_status(row, person, found))
 
     meets_criteria = found.meets_criteria if found else None
-    if row.label is Label.NON_SMOKER and row.coded_check == "contradicted" and not decisions:
+    if row.label is Label.NON_SMOKER and row.coded_check == "contradicted":
         meets_criteria = None  # "does not smoke" is true of the past smoker that the record knows of
     row.lung_screening = screening.SCREENING[meets_criteria]
     row.eligible = screening.ELIGIBLE[screening.is_eligible(meets_criteria, row.age)]
