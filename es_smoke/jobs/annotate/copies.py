@@ -1,5 +1,6 @@
 """Results → patients' rows → the patients index and the written-back fields, wherever those differ."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from itertools import islice
 
@@ -8,7 +9,7 @@ from es_smoke.jobs.annotate.patients_index import PatientsIndex
 from es_smoke.jobs.annotate.results_index import Results
 from es_smoke.jobs.annotate.setup import Setup
 from es_smoke.jobs.annotate.write_back import WriteBack
-from es_smoke.jobs.patients import Patient, summarise
+from es_smoke.jobs.patients import Patient, Person, summarise_patient
 
 MOST_TRIES = 3  # at a note that others are writing to. After that, the next pass over it has its turn.
 
@@ -54,5 +55,9 @@ class Copies:
 
 
 def _rows(results: Results) -> dict[str, Patient]:
-    named = (stored.result() for stored in results.values() if stored.patient_id)
-    return {row.patient_id: row for row in summarise(named)}
+    """As `patients` gives them today."""
+    histories = defaultdict(list)
+    for stored in results.values():
+        if stored.patient_id:
+            histories[stored.patient_id].append(stored.result())
+    return {name: summarise_patient(Person(name), history).row for name, history in histories.items()}
