@@ -2,22 +2,27 @@
 
 import math
 import re
-from collections.abc import Sequence
 from decimal import Decimal
 from numbers import Number
-from types import NoneType
-from typing import Any
 from uuid import UUID
 
 from es_smoke.errors import InputError
 from es_smoke.formats.decoding import decode
+from es_smoke.formats.markup import readable
 from es_smoke.records import MAX_NOTE_CHARACTERS, Label
 
-BLANKS = frozenset({"", "NULL", "null", "Null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "None", "<NA>", "\\N"})
+BLANKS = frozenset(
+    {"", "-", "NULL", "null", "Null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "None", "<NA>", "\\N"}
+)
 NULLS = frozenset({"NULL", "null", "NaN", "nan", "<NA>", "#N/A", "\\N"})  # those that nobody would type as a note
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
 _LABELS: dict[str | None, Label] = {label.value: label for label in Label}
-TOO_LONG = f"the note is longer than the limit of {MAX_NOTE_CHARACTERS:,} characters."
+_HEXADECIMAL = r"(?:0x|\\x)?[0-9A-Fa-f]{16,}+"
+# Unlike a word, base64 has capitals after small letters. Unlike NeverSmoked, it is long or has digits.
+_BASE64 = r"(?:data:[\w/;=+.-]+,)?(?=(?:.{0,40}?[a-z0-9][A-Z]){2})(?![A-Za-z/]{0,40}\s*$)[\w+/-]{12,}+[\w+/\r\n-]*+=*+"
+_ENCODED = re.compile(rf"(?:{_HEXADECIMAL}|{_BASE64})\s*+", re.ASCII)
+_BINARY = ("%PDF-", "PK\x03\x04", "\x1f\x8b", "\x1f‹")
+NOT_TEXT = "the note is binary data, or text in the wrong encoding. Export it as UTF-8 text."
 
 
 def as_name(value: object) -> str | None:
@@ -45,28 +50,23 @@ def as_id(value: object) -> str | None:
     return name[:-2] if name and name.endswith(".0") and name[:-2].isdigit() else name
 
 
-def as_ids(values: Sequence[Any]) -> Sequence[str | None]:
-    """`as_id` of each, quickly where the whole column is of one plain kind."""
-    kinds = set(map(type, values))
-    if kinds == {NoneType}:
-        return values
-    if kinds in ({str}, {int}):
-        names = list(map(str.strip if kinds == {str} else str, values))
-        if BLANKS.isdisjoint(names) and ".0 " not in (joined := " ".join(names) + " ") and "E+" not in joined:
-            return names
-    return list(map(as_id, values))
-
-
 def as_text(value: object) -> str:
+    """A note's text, without markup. What is not words would pass for a note that says nothing of smoking."""
     if isinstance(value, bytes):
         value = decode(value)
-    if value is None or (isinstance(value, str) and value in NULLS):
-        raise InputError("the note has no text.")
     if not isinstance(value, str):
-        raise InputError("the note's text is not a string.")
+        raise InputError("the note has no text." if value is None else "the note's text is not a string.")
     if len(value) > MAX_NOTE_CHARACTERS:
-        raise InputError(TOO_LONG)
-    return value
+        raise InputError(f"the note is longer than the limit of {MAX_NOTE_CHARACTERS:,} characters.")
+    if " " not in value:
+        if value in NULLS:
+            raise InputError("the note has no text.")
+        if _ENCODED.fullmatch(value):
+            raise InputError("the note's text is in base64 or hexadecimal. Decode it when you export it.")
+    text = readable(value)
+    if text.startswith(_BINARY) or ("\0" in text and text.rstrip("\0").count("\0") > 1 + len(text) // 500):
+        raise InputError(NOT_TEXT)
+    return text
 
 
 def as_label(value: object) -> Label | None:

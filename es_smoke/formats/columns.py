@@ -12,11 +12,16 @@ from es_smoke.records import DateOrder
 NOTE_NAMES = {
     "text": "note_text text report_text document_text note_body note_content clinical_note transcription sentence"
     " note notes body content narrative report",
-    "id": "note_id document_id doc_id report_id note_csn_id id record_id row_id",
+    "id": "note_id document_id doc_id report_id note_csn_id id record_id row_id _id",
     "patient_id": "patient_id person_id subject_id pat_id mrn patient_mrn pat_mrn_id patient_number patient_num"
     " nhs_number patient",
     "date": "note_date date note_datetime chart_date chart_time service_date date_of_service document_date"
     " report_date encounter_date visit_date contact_date note_time datetime timestamp",
+}
+# Epic keeps a long note in numbered rows, and every version of it under a contact number of its own.
+SPLIT_NAMES = {
+    "line": "line note_line line_number line_num line_no line_nbr",
+    "version": "note_csn_id contact_serial_num",
 }
 LABEL_NAMES = {"label": "label smoking_status smoking_label smoking status class", "predicted": "predicted"}
 _OPTIONS = {"patient_id": "--patient-column"}
@@ -32,9 +37,12 @@ class ReadOptions(Struct, frozen=True):
     date_column: str | None = None
     label_column: str | None = None
     date_order: DateOrder | None = None
+    line_column: str | None = None
 
 
 def plain(name: object) -> str:
+    if name == "_id":  # Elasticsearch's, which may stand beside a document's own id
+        return "_id"
     return re.sub(r"[\W_]+", "", name).casefold() if isinstance(name, str) else ""
 
 
@@ -50,6 +58,7 @@ class Columns:
         self._names.update({field: [plain(name)] for field, name in self._chosen.items()})
         self._required = required
         self.any_chosen = bool(self._chosen)
+        self.paths = {field: name for field, name in self._chosen.items() if "." in name}
 
     def find(self, header: Sequence[object]) -> dict[str, int]:
         """The position of each field that the header has."""
@@ -60,7 +69,7 @@ class Columns:
     def fit(self, header: Sequence[object]) -> tuple[bool, int]:
         """Sorts rows by how much they look like the header."""
         found = self.find(header)
-        return self._required[0] in found, len(found)
+        return self._required[0] in found, len(set(found.values()))
 
     def require(self, header: Sequence[object]) -> dict[str, int]:
         found = self.find(header)
@@ -79,7 +88,7 @@ class Columns:
     def _advice(self, field: str) -> str:
         if "text" not in self._names:
             return "Give a file of results, as `es-smoke classify` writes."
-        return f"Head it {field!r}, or name it with {_option(field)}."
+        return f"Give it a header with a column named {field!r}, or name the column with {_option(field)}."
 
 
 def note_columns(options: ReadOptions, labelled: bool) -> Columns:
@@ -89,10 +98,11 @@ def note_columns(options: ReadOptions, labelled: bool) -> Columns:
         "patient_id": options.patient_column,
         "date": options.date_column,
         "label": options.label_column,
+        "line": options.line_column,
     }
     if labelled:
-        return Columns(NOTE_NAMES | LABEL_NAMES, ["text", "label"], chosen)
-    return Columns(NOTE_NAMES, ["text"], chosen)
+        return Columns(NOTE_NAMES | SPLIT_NAMES | LABEL_NAMES, ["text", "label"], chosen)
+    return Columns(NOTE_NAMES | SPLIT_NAMES, ["text"], chosen)
 
 
 def _option(field: str) -> str:

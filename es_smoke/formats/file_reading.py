@@ -8,9 +8,10 @@ from typing import TypeVar
 from es_smoke.errors import InputError
 from es_smoke.formats.columns import Columns, ReadOptions
 from es_smoke.formats.dates import AmbiguousDateError, DateColumn
+from es_smoke.formats.fhir_links import Links
+from es_smoke.formats.opening import read_source
 from es_smoke.formats.pieces import Batch, PassedOver, Unreadable
-from es_smoke.formats.sources import Source, read_source
-from es_smoke.formats.text import NotANoteError
+from es_smoke.formats.sources import Source
 
 T = TypeVar("T")
 OnError = Callable[[InputError], None]
@@ -22,10 +23,14 @@ _DATE_LOOKAHEAD_ROWS = 10_000
 class FileReading:
     """One file being read. A bad row goes to `on_error`; so does a bad file, if it is only one of a folder's."""
 
-    def __init__(self, source: Source, options: ReadOptions, on_error: OnError | None) -> None:
+    def __init__(
+        self, source: Source, options: ReadOptions, on_error: OnError | None, links: Links | None = None
+    ) -> None:
         self.source = source
+        self._links = links
         self.dates = DateColumn(options.date_order)
         self.passed_over: Counter[str] = Counter()
+        self.broken_cells: set[str] = set()  # among them is the id of any note that has lost a row
         self._is_empty = True
         self._lacks_dates = False
         self._format = options.format
@@ -76,12 +81,12 @@ class FileReading:
             on_notice(f"{self.source.path}: it is empty.")
 
     def _batches(self, columns: Columns) -> Iterator[Batch]:
-        pieces = read_source(self.source, columns, self._format)
+        pieces = read_source(self.source, columns, self._format, self._links)
         while True:
             try:
                 piece = next(pieces, None)
             except InputError as error:
-                if self.source.in_folder or isinstance(error, NotANoteError):
+                if self.source.in_folder:
                     return self.report(self.error(str(error)))
                 raise self.error(str(error)) from None
             match piece:
@@ -89,6 +94,7 @@ class FileReading:
                     return None
                 case Unreadable(row, reason, unit):
                     self.report(self.error(reason, unit, row))
+                    self.broken_cells.update(str(cell).strip() for cell in piece.cells[:50] if len(str(cell)) < 70)
                 case PassedOver(what):
                     self.passed_over[what] += 1
                 case Batch(rows) if rows:

@@ -1,37 +1,57 @@
-"""JSON Lines. Also a whole JSON array, and FHIR resources, which come in the same kinds of file."""
+"""JSON Lines, or one JSON document. FHIR and Elasticsearch's exports come in the same kinds of file."""
 
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from typing import IO, Any
 
 import msgspec
 
 from es_smoke.errors import InputError
-from es_smoke.formats import document_reference
-from es_smoke.formats.columns import Columns, plain
-from es_smoke.formats.decoding import MAX_RECORD_BYTES, utf8_blocks
+from es_smoke.formats import fhir, search_exports
+from es_smoke.formats.columns import Columns
+from es_smoke.formats.decoding import MAX_RECORD_BYTES, decode, utf8_blocks
+from es_smoke.formats.fhir_links import Links
 from es_smoke.formats.output import Rows
-from es_smoke.formats.pieces import Piece, Unreadable, from_records
+from es_smoke.formats.pieces import Piece, Record, Unreadable, from_records
 
-Record = dict[str, Any]
-
-_ONE_DOCUMENT = re.compile(rb'\s*(\[\s*[{\]]|\{[ \t]*[\r\n]|\{[^\n{]*"resourceType"\s*:\s*"Bundle")')
-_FHIR = re.compile(rb'"resourceType"\s*:')
+_ONE_DOCUMENT = re.compile(rb'\s*(\[\s*[{\]]|\{[ \t]*[\r\n]|\{[^\n{]*"Bundle"[^\n]*[,\[{]\s*\n)')
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _decode = msgspec.json.Decoder(Record).decode
 
 
-def read(file: IO[bytes], columns: Columns) -> Iterator[Piece]:
+def read(file: IO[bytes], columns: Columns, links: Links) -> Iterator[Piece]:
+    groups, unit = items(file)
+    head = next(filter(None, groups), {})
+    groups = chain([head], groups)
+    samples = [record for record in map(_record, islice(head.values(), 10)) if record]
+    if any(_is_resource(record, columns) for record in samples):
+        for group in groups:
+            yield from fhir.read(group, unit, links)
+        return
+    parsed = (dict(zip(group, map(_record, group.values()), strict=True)) for group in groups)
+    is_export = any(map(search_exports.is_export, samples))
+    unchecked = True
+    for run in search_exports.documents(parsed, unit) if is_export else ((each, unit) for each in parsed):
+        if not isinstance(run, tuple):
+            yield run
+            continue
+        found, place = run
+        for row in [row for row, record in found.items() if record is None]:
+            yield Unreadable(row, "it is not one valid JSON object. Mend or remove it.", place)
+        if records := {row: record for row, record in found.items() if record is not None}:
+            yield from_records(records, columns, place, check=unchecked)
+            unchecked = False
+
+
+def items(file: IO[bytes], wanted: Callable[[bytes], bool] = bool) -> tuple[Iterator[dict[int, bytes]], str]:
+    """Runs of lines, or of an array's items, by number; and which they are. Blocks not `wanted` may be left out."""
     blocks = utf8_blocks(file)
     head = next(blocks, b"")
     blocks = chain([head], blocks)
-    groups, unit = (_items(blocks), "item") if _ONE_DOCUMENT.match(head) else (_lines(blocks), "line")
-    if _FHIR.search(head, 0, 100_000):
-        return document_reference.read(groups, unit)
-    return _records(groups, columns, unit)
+    return (_array(blocks), "item") if _ONE_DOCUMENT.match(head) else (_lines(filter(wanted, blocks)), "line")
 
 
 def write(file: IO[bytes], rows: Rows) -> None:
@@ -41,19 +61,22 @@ def write(file: IO[bytes], rows: Rows) -> None:
         file.write(line_end.join(encode(batch).split(b"}\n")))  # a line break inside a string is escaped
 
 
-def _lines(blocks: Iterable[bytes]) -> Iterator[tuple[int, list[bytes]]]:
-    """Each block's lines, after the number of the first."""
+def _is_resource(record: Record, columns: Columns) -> bool:
+    has_text = columns.fit([key for key, value in record.items() if isinstance(value, str)])[0]
+    return record.get("resourceType") in ("DocumentReference", "Bundle") or ("resourceType" in record and not has_text)
+
+
+def _lines(blocks: Iterable[bytes]) -> Iterator[dict[int, bytes]]:
     first = 1
     for block in blocks:
         lines = io.BytesIO(block).readlines()  # several times faster than splitlines
         if len(lines) == 1:
             lines = block.splitlines()
-        yield first, lines
+        yield {row: line for row, line in enumerate(lines, first) if line and not line.isspace()}
         first += len(lines)
 
 
-def _items(blocks: Iterable[bytes]) -> Iterator[tuple[int, list[bytes]]]:
-    """The items of an array or a FHIR Bundle, or a lone object, as if each were a line."""
+def _array(blocks: Iterable[bytes]) -> Iterator[dict[int, bytes]]:
     whole = bytearray()
     for block in blocks:
         whole += block
@@ -61,39 +84,20 @@ def _items(blocks: Iterable[bytes]) -> Iterator[tuple[int, list[bytes]]]:
             raise InputError(f"one JSON document may have up to {MAX_RECORD_BYTES // 10**6} MB. Use JSON Lines.")
     try:
         document = _lenient(bytes(whole))
+        yield dict(enumerate(map(msgspec.json.encode, document if isinstance(document, list) else [document]), 1))
     except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"the JSON is broken at line {getattr(error, 'lineno', 1)}. Mend or export it again."
-        ) from None
-    if isinstance(document, dict) and document.get("resourceType") == "Bundle":
-        document = [entry.get("resource") for entry in document.get("entry") or [] if isinstance(entry, dict)]
-    yield 1, list(map(msgspec.json.encode, document if isinstance(document, list) else [document]))
-
-
-def _records(groups: Iterable[tuple[int, list[bytes]]], columns: Columns, unit: str) -> Iterator[Piece]:
-    checked = False
-    for first, lines in groups:
-        try:
-            rows: Any = range(first, first + len(lines))
-            records = list(map(_decode, lines))
-        except (ValueError, msgspec.DecodeError, RecursionError):
-            parsed = {row: _record(line) for row, line in enumerate(lines, first) if line.strip()}
-            rows = [row for row, record in parsed.items() if record is not None]
-            records = [record for record in parsed.values() if record is not None]
-            for row in sorted(parsed.keys() - rows):
-                yield Unreadable(row, "it is not one valid JSON object. Mend or remove it.", unit)
-        if records and not checked:
-            columns.require(list(set(map(plain, set[str]().union(*records)))))
-            checked = True
-        yield from_records(rows, records, columns, unit)
+        line = getattr(error, "lineno", 1)
+        raise InputError(f"the JSON is broken at line {line}. Mend or export it again.") from None
 
 
 def _record(line: bytes) -> Record | None:
-    try:
-        record = _lenient(line)
-    except (ValueError, RecursionError):
-        return None
-    return record if isinstance(record, dict) else None
+    for parse in _decode, _lenient:
+        try:
+            record = parse(line)
+        except (ValueError, msgspec.DecodeError, RecursionError):
+            continue
+        return record if isinstance(record, dict) else None
+    return None
 
 
 def _lenient(data: bytes) -> Any:
@@ -102,4 +106,4 @@ def _lenient(data: bytes) -> Any:
     def whole_characters(record: Record) -> Record:
         return {k: _HALF_CHARACTER.sub("\ufffd", v) if isinstance(v, str) else v for k, v in record.items()}
 
-    return json.loads(data.decode(), strict=False, parse_constant=lambda _: None, object_hook=whole_characters)
+    return json.loads(decode(data), strict=False, parse_constant=lambda _: None, object_hook=whole_characters)

@@ -1,4 +1,4 @@
-"""US Core Smoking Status Observations, one a line."""
+"""US Core 7.0.0 Smoking Status Observations, one a line."""
 
 import re
 import uuid
@@ -66,9 +66,10 @@ def _observation(result: Result, system: str, code: str, display: str) -> dict[s
         "status": "final",
         "category": [_concept(category, "social-history", "Social History")],
         "code": _concept(system, code, display),
-        "subject": _reference("Patient", result.patient_id or ""),
+        "subject": _subject(result.patient_id or ""),
         "effectiveDateTime": result.date,
-        "derivedFrom": [_reference("DocumentReference", result.id)],
+        # The note may never have been a resource, and a server refuses a reference to one that it does not hold.
+        "derivedFrom": [{"identifier": {"value": result.id}}],
     }
 
 
@@ -76,9 +77,8 @@ def _concept(system: str, code: str, display: str) -> dict[str, Any]:
     return {"coding": [{"system": system, "code": code, "display": display}]}
 
 
-def _reference(resource_type: str, name: str) -> dict[str, Any]:
-    if name.startswith("urn:uuid:"):
-        return {"reference": name}
+def _subject(patient: str) -> dict[str, Any]:
+    name = patient.removeprefix("urn:uuid:")  # which means nothing outside its Bundle
     if _FHIR_ID.fullmatch(name):
-        return {"reference": f"{resource_type}/{name}"}
-    return {"type": resource_type, "identifier": {"value": name}}
+        return {"reference": f"Patient/{name}"}
+    return {"type": "Patient", "identifier": {"value": name}}

@@ -10,6 +10,7 @@ from msgspec import inspect
 from es_smoke.errors import InputError
 from es_smoke.formats.columns import Columns
 from es_smoke.formats.output import Rows
+from es_smoke.formats.paths import cell_at
 from es_smoke.formats.pieces import Batch, Piece
 
 _BATCH_ROWS = 500
@@ -21,16 +22,19 @@ def read(file: IO[bytes], columns: Columns) -> Iterator[Piece]:
     from pyarrow.parquet import ParquetFile
 
     try:
-        source = ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)  # or a whole row group is held at once
-        header = source.schema_arrow.names
-        names = {field: header[at] for field, at in columns.require(header).items()}
+        # Unbuffered, a whole row group is held at once. In nanoseconds, Spark's 9999-12-31 overflows.
+        source = ParquetFile(file, buffer_size=1 << 20, pre_buffer=False, coerce_int96_timestamp_unit="ms")
+        top = source.schema_arrow.names
+        header = top + [
+            path for field in source.schema_arrow for path in _paths(field.name, field.type) if path not in top
+        ]
+        names = {field: header[at] for field, at in columns.require(header if columns.paths else top).items()}
+        roots = {name: name if name in top else name.partition(".")[0] for name in names.values()}
         first = 1
-        for batch in source.iter_batches(_BATCH_ROWS, columns=list(set(names.values())), use_threads=False):
-            yield Batch(
-                range(first, first + len(batch)), {field: _values(batch[name]) for field, name in names.items()}
-            )
-            first += len(batch)
-    except (pyarrow.ArrowException, OSError, ValueError):
+        for batch in source.iter_batches(_BATCH_ROWS, columns=list(set(roots.values())), use_threads=False):
+            rows = range(first, first := first + len(batch))
+            yield Batch(rows, {field: _values(batch, roots[name], name, field) for field, name in names.items()})
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError):
         raise InputError("it is damaged, or is not Parquet. Export it again.") from None
 
 
@@ -53,13 +57,21 @@ def write(file: IO[bytes], rows: Rows) -> None:
             writer.write_table(pyarrow.Table.from_batches(group))
 
 
-def _values(column: Any) -> Sequence[Any]:
+def _paths(name: str, kind: Any) -> list[str]:
+    while hasattr(kind, "value_type"):  # a list
+        kind = kind.value_type
+    fields = map(kind.field, range(kind.num_fields))
+    return [path for field in fields for path in _paths(f"{name}.{field.name}", field.type)] or [name]
+
+
+def _values(batch: Any, root: str, path: str, field: str) -> Sequence[Any]:
     import pyarrow
 
+    column = batch[root]
     if pyarrow.types.is_timestamp(column.type):
         column = column.cast(pyarrow.date32())  # in the column's own zone
     values: list[Any] = column.to_pylist()
-    return values
+    return values if root == path else [cell_at({root: value}, path, field) for value in values]
 
 
 def _arrow_type(kind: inspect.Type) -> Any:

@@ -13,3 +13,11 @@ def values_at(source: Any, path: str) -> list[Any]:
         return []
     keys = [key for key in source if path == key or path.startswith(f"{key}.")]
     return [value for key in keys for value in values_at(source[key], path[len(key) + 1 :])]
+
+
+def cell_at(source: Any, path: str, field: str) -> Any:
+    """Several texts are joined by line breaks. Of several other values, the first counts."""
+    values = values_at(source, path)
+    if field == "text" and values and all(isinstance(value, str) for value in values):
+        return "\n".join(values)
+    return next(iter(values), None)

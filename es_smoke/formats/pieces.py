@@ -1,20 +1,20 @@
-"""What every reader yields: some rows of a file, column by column, so that the work on each row stays in C."""
+"""What every reader yields: some rows of a file, column by column."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
 
 from es_smoke.formats.columns import Columns, plain
+from es_smoke.formats.paths import cell_at
 
-HEADER_WITHIN_ROWS = 50
-_RULE = "-=_+| \t\r\n\xa0"  # blank rows, and the lines that SQL clients draw under a header
+Record = dict[str, Any]
 
 
 class Batch(Struct):
     rows: Sequence[int]  # as an editor or spreadsheet numbers them
     cells: dict[str, Sequence[Any]]  # by field
-    unit: str = "row"
+    unit: str = "row"  # empty where the file is one note
 
     def column(self, field: str) -> Sequence[Any]:
         return self.cells.get(field) or [None] * len(self.rows)
@@ -26,6 +26,7 @@ class Unreadable(Struct):
     row: int
     reason: str
     unit: str = "row"
+    cells: Sequence[Any] = ()  # as far as they can be made out
 
 
 class PassedOver(Struct):
@@ -37,51 +38,22 @@ class PassedOver(Struct):
 Piece = Batch | Unreadable | PassedOver
 
 
-def from_records(rows: Sequence[int], records: list[dict[str, Any]], columns: Columns, unit: str) -> Batch:
-    keys = list(set[str]().union(*records))
+def from_notes(notes: dict[int, tuple[Any, ...]], unit: str) -> Batch:
+    """`notes` has each row's text, id, patient and date, or the first few of them."""
+    columns = zip(*notes.values(), strict=True)
+    return Batch(list(notes), dict(zip(("text", "id", "patient_id", "date"), columns, strict=False)), unit)
+
+
+def from_records(records: dict[int, Record], columns: Columns, unit: str, check: bool = False) -> Batch:
+    """`records` are by row. With `check`, some of them must have each of the columns that are required."""
+    items = list(records.values())
+    for field, path in columns.paths.items():
+        for record in items:
+            if (cell := cell_at(record, path, field)) is not None:
+                record[path] = cell
+    keys = list(set[str]().union(*items))
     if len(set(map(plain, keys))) < len(keys):  # one key, spelled in two ways
-        records = [{plain(key): value for key, value in record.items()} for record in records]
+        items = [{plain(key): value for key, value in record.items()} for record in items]
         keys = list(set(map(plain, keys)))
-    found = {field: keys[at] for field, at in columns.find(keys).items()}
-    return Batch(rows, {field: [record.get(key) for record in records] for field, key in found.items()}, unit)
-
-
-def header_position(rows: Sequence[Sequence[Any]], columns: Columns) -> int:
-    """Which row is the header. Those above it are a title."""
-    return max(range(min(len(rows), HEADER_WITHIN_ROWS)), key=lambda at: columns.fit(rows[at]))
-
-
-class Table:
-    """Cells under a header, as in CSV and Excel."""
-
-    def __init__(self, header: Sequence[Any], columns: Columns, unit: str = "row") -> None:
-        self.header = header
-        self.positions = columns.require(header)
-        self._named_width = max(at for at, name in enumerate(header, 1) if not _is_blank(name))
-        self._unit = unit
-
-    def pieces(self, rows: Sequence[Sequence[Any] | str], first: int) -> Iterator[Piece]:
-        """A string in place of a row says why it could not be parsed."""
-        kept = {}
-        for number, row in enumerate(rows, first):
-            if isinstance(row, str):
-                yield Unreadable(number, row, self._unit)
-            elif row == self.header or all(map(_is_blank, row)):
-                continue
-            elif len(row) < self._named_width or not all(map(_is_blank, row[len(self.header) :])):
-                reason = f"it has {len(row)} cell{'s' * (len(row) > 1)} and the header has {len(self.header)}."
-                yield Unreadable(number, f"{reason} Put quotes around text with a separator or line break.", self._unit)
-            else:
-                kept[number] = row
-        cells: dict[str, Sequence[Any]] = {
-            field: [row[at] for row in kept.values()] for field, at in self.positions.items()
-        }
-        yield Batch(list(kept), cells, self._unit)
-
-    def is_plain(self, first_column: Sequence[str]) -> bool:
-        """Whether these full-width rows surely hold no blank row, rule or second header."""
-        return self.header[0] not in first_column and not any(map(_is_blank, first_column))
-
-
-def _is_blank(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.lstrip(_RULE))
+    found = {field: keys[at] for field, at in (columns.require if check else columns.find)(keys).items()}
+    return Batch(list(records), {field: [record.get(key) for record in items] for field, key in found.items()}, unit)

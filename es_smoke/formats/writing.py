@@ -13,7 +13,7 @@ from es_smoke.errors import InputError, UsageError
 from es_smoke.formats import i2b2, json_lines, observation, parquet, sheet, workbook
 from es_smoke.formats.file_reading import OnError
 from es_smoke.formats.output import Rows, open_output
-from es_smoke.formats.sources import split_extension
+from es_smoke.formats.recognition import split_extension
 from es_smoke.records import Result
 
 FORMAT = 1  # the `format` field of every row written

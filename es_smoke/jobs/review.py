@@ -13,8 +13,9 @@ from es_smoke.errors import InputError, UsageError
 from es_smoke.extract import Extractor
 from es_smoke.formats import ReadOptions, write_sheet
 from es_smoke.formats.columns import note_columns
+from es_smoke.formats.opening import read_source
 from es_smoke.formats.pieces import Batch
-from es_smoke.formats.sources import Source, read_source
+from es_smoke.formats.sources import Source
 from es_smoke.records import Label, Note
 from es_smoke.search.interface import Engine
 from es_smoke.search.vote import DEFAULT_K

@@ -69,7 +69,7 @@ def test_two_lost_quotes_in_a_large_file_do_not_merge_notes(read):
         ("a.jsonl", '{"letter": "a"}\n', "--text-column"),
         ("a.json", f'[\n{{"text": "{MARKER}"', "broken at line 2"),
         ("a.xml", f"<ROOT>\n<RECORD><TEXT>{MARKER}</ROOT>", "broken at line 2"),
-        ("a.xml", "<ClinicalDocument><text>Smokes.</text></ClinicalDocument>", "no RECORD"),
+        ("a.xml", "<letters><text>Smokes.</text></letters>", "no RECORD"),
         ("a.xml", '<!DOCTYPE ROOT [<!ENTITY a "b">]><ROOT><RECORD><TEXT>&a;</TEXT></RECORD></ROOT>', "entities"),
         ("a.xml", '<!DOCTYPE ROOT [<!ENTITY a SYSTEM "other.txt">]><ROOT>&a;</ROOT>', "entities"),
         ("a.xlsx", MARKER, "not a workbook"),
@@ -91,7 +91,7 @@ def test_a_named_column_must_be_there(read):
 
 
 def test_files_that_are_not_text_are_never_passed_as_silent_notes(read, save):
-    files = {"a.pdf": b"%PDF-1.7", "b.txt": b"%PDF-1.7", "c.txt": "Smokes.".encode("utf-16-le"), "d.csv": "a,b\n"}
+    files = {"a.pdf": b"%PDF-1.7", "b.txt": b"%PDF-1.7", "c.txt": b"Smo\0\0\0\1kes", "d.csv": "a,b\n"}
     for name, content in (files | {"e.txt": "Well."}).items():
         save(f"notes/{name}", content)
     reading = read("notes")

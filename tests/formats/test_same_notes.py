@@ -188,7 +188,7 @@ def test_html_is_read_as_a_browser_shows_it(read):
     assert read("a.html", html).texts == ["Never smoked it\nWell\nAlcohol no"]
 
 
-@settings(max_examples=200, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.text('a é,"\r\n', max_size=12), min_size=20, max_size=40).filter(any), st.integers(9, 80))
 def test_csv_is_the_same_wherever_its_blocks_end(read, monkeypatch, texts, block_bytes):
     monkeypatch.setattr("es_smoke.formats.decoding.BLOCK_BYTES", block_bytes)

@@ -1,0 +1,37 @@
+"""Documents inside FHIR, HL7 and C-CDA → text."""
+
+import binascii
+import re
+from functools import lru_cache
+
+from es_smoke.errors import InputError
+from es_smoke.formats.markup import readable
+from es_smoke.formats.text import ONE_NOTE
+
+# A word of the media type, and the format that it stands for. Best first.
+_TYPES = {"plain": "text", "html": "html", "rtf": "rtf", "wordprocessingml": "docx", "docx": "docx", "pdf": "pdf"}
+_SIGNATURES = {b"%PDF": "pdf", b"PK\x03\x04": "docx"}
+_CHARSET = re.compile(r'charset\s*=\s*"?(?!utf-?8|us-ascii|iso-8859-1\b)([\w-]+)', re.IGNORECASE)  # `decode` has those
+
+
+@lru_cache(256)
+def preference(media_type: str) -> int:
+    """Lowest for the form of a note that is read most surely."""
+    return next((at for at, word in enumerate(_TYPES) if word in media_type.lower()), len(_TYPES))
+
+
+def attachment_text(encoded: str, media_type: str) -> str:
+    """`encoded` is base64."""
+    named = (name for word, name in _TYPES.items() if word in media_type.lower())
+    try:
+        if "\n" in encoded or " " in encoded or "\r" in encoded:
+            encoded = "".join(encoded.split())
+        data = binascii.a2b_base64(encoded, strict_mode=True)
+        format_name = _SIGNATURES.get(data[:4]) or next(named, None)
+        if format_name in ("text", "html") and (charset := _CHARSET.search(media_type)):
+            data = data.decode(charset[1]).encode()
+    except (ValueError, LookupError):
+        raise InputError("its attachment is not valid base64 of text in the charset that it names.") from None
+    if format_name is None:
+        raise InputError("its attachment is not text, HTML, RTF, DOCX or PDF. Export it as one of those.")
+    return readable(ONE_NOTE[format_name](data))

@@ -1,0 +1,68 @@
+"""A Word document → its text, with tracked changes accepted."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+from es_smoke.errors import InputError
+
+MAX_XML_BYTES = 10_000_000
+MAX_UNPACKED_BYTES = 100_000_000
+
+_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_UNSEEN = frozenset({"del", "moveFrom", "pPr", "sdtPr", "Fallback"})  # a Fallback repeats a text box
+_WINGDINGS = {"F0FE": "☒", "F0FD": "☒", "F078": "☒", "F0FC": "✓", "F0A8": "☐", "F06F": "☐", "F071": "☐"}
+
+
+def docx_text(data: bytes) -> str:
+    import docx
+
+    try:
+        _check_size(zipfile.ZipFile(io.BytesIO(data)).infolist())
+        body = docx.Document(io.BytesIO(data)).element.body
+        text = "".join(_words(body)).strip()
+    except InputError:
+        raise
+    except Exception:  # python-docx lets through whatever its zip and XML parsers raise
+        raise InputError("it is damaged, has a password, or is not a Word document. Save it again as .docx.") from None
+    if body.find(f".//{_W}altChunk") is not None:
+        raise InputError("its text is in a file embedded in it. Open it in Word, and save it again.")
+    if not text and any(body.iter(f"{_W}drawing", f"{_W}pict")):
+        raise InputError("it has only pictures, such as a scan. Run OCR on it first.")
+    return text
+
+
+def _check_size(parts: list[zipfile.ZipInfo]) -> None:
+    xml_bytes = sum(part.file_size for part in parts if not part.filename.startswith(("word/media/", "word/fonts/")))
+    if xml_bytes > MAX_XML_BYTES or sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+        limits = f"{MAX_UNPACKED_BYTES // 10**6} MB, or {MAX_XML_BYTES // 10**6} MB without pictures and fonts"
+        raise InputError(f"it unpacks to more than the limit of {limits}. Save it as text.")
+
+
+def _words(element: Any) -> Iterator[str]:
+    """python-docx's own text leaves out insertions, form fields and text boxes."""
+    match name := str(element.tag).rpartition("}")[2]:
+        case "t":
+            yield element.text or ""
+        case "sym":
+            yield _WINGDINGS.get(element.get(f"{_W}char", "").upper(), " ")
+        case "checkBox":
+            yield "☒" if _is_on(element, "checked" if element.find(f"{_W}checked") is not None else "default") else "☐"
+        case "ddList":
+            chosen = next((int(result.get(f"{_W}val")) for result in element.iter(f"{_W}result")), 0)
+            yield from [entry.get(f"{_W}val") for entry in element.iter(f"{_W}listEntry")][chosen : chosen + 1]
+        case "r" if _is_on(element, f"rPr/{_W}vanish") or _is_on(element, f"rPr/{_W}strike"):
+            pass
+        case "tr":
+            yield "\t".join(filter(None, ("".join(_words(cell)).strip() for cell in element))) + "\n"
+        case _ if name not in _UNSEEN:
+            for child in element:
+                yield from _words(child)
+            yield "\n" if name == "p" else _CHARACTERS.get(name, "")
+
+
+def _is_on(element: Any, path: str) -> bool:
+    flag = element.find(_W + path)
+    return flag is not None and flag.get(f"{_W}val") not in ("0", "false", "off")

@@ -1,0 +1,176 @@
+"""HL7 v2 messages, alone or in batches: a note for each MDM document, and for each order in an ORU."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import IO, Any
+
+from es_smoke.errors import InputError
+from es_smoke.formats.attachments import attachment_text
+from es_smoke.formats.columns import Columns
+from es_smoke.formats.decoding import MAX_RECORD_BYTES, decode, utf8_blocks
+from es_smoke.formats.markup import readable
+from es_smoke.formats.pieces import PassedOver, Piece, Unreadable, from_notes
+
+MAX_FIELDS = 300_000
+
+_TOO_LARGE = f"a message is past the limit of {MAX_RECORD_BYTES // 10**6} MB or {MAX_FIELDS:,} fields."
+_HEADER = re.compile(r"MSH[^\w\s]{4}")
+_NEEDED = ("MSH", "PID", "TXA", "OBR", "OBX", "NTE")
+_NARRATIVE_TYPES = ("TX", "FT", "ED", "")
+_WITHDRAWN = ("D", "W", "X")  # OBX-11: deleted, wrong, or never obtained
+# Where to look, best first.
+_IDS = (("TXA", 12), ("OBR", 3), ("OBR", 2), ("MSH", 10))
+_DATES = (("TXA", 4), ("TXA", 6), ("OBR", 7), ("TXA", 7), ("OBR", 22), ("MSH", 7))
+
+
+def read(file: IO[bytes], columns: Columns) -> Iterator[Piece]:
+    for number, segments in enumerate(_messages(file), 1):
+        try:
+            message = _parsed(segments)
+            reports = list(_reports(message))
+            if not reports:
+                yield PassedOver("HL7 messages without a note")
+            for context, body in reports:
+                note = _text(body, message), _first(context, _IDS), _patient(context), _date(context)
+                yield from_notes({number: note}, "message")
+        except InputError as error:
+            yield Unreadable(number, str(error), "message")
+
+
+def _messages(file: IO[bytes]) -> Iterator[list[str]]:
+    lines: list[str] = []
+    size = 0
+    for block in utf8_blocks(file):
+        for line in re.split("[\r\n\x0b\x1c\ufeff]+", decode(block)):  # with the marks that frame a message in transit
+            if _HEADER.match(line):
+                if lines:
+                    yield lines
+                lines, size = [], 0
+            if line.strip() and (lines or not line.startswith(("FHS", "BHS", "BTS", "FTS"))):
+                lines.append(line)
+                size += len(line)
+            if size > MAX_RECORD_BYTES or len(lines) > MAX_FIELDS:
+                raise InputError(_TOO_LARGE)
+    if lines:
+        yield lines
+
+
+def _parsed(lines: list[str]) -> Any:
+    import hl7
+
+    if not _HEADER.match(lines[0]):
+        raise InputError("it does not start with an MSH segment, so it is not HL7 v2.")
+    separators, segments = lines[0][3:8], list[list[str]]()
+    for line in lines:
+        if line[3:4] in (separators[0], "") and re.fullmatch("[A-Z][A-Z0-9]{2}", line[:3]):
+            segments.append([line])
+        else:  # a line break that the sender did not escape
+            segments[-1].append(line)
+    text = "\r".join(separators[2].join(parts) for parts in segments if parts[0].startswith(_NEEDED))
+    if sum(map(text.count, separators)) > MAX_FIELDS:
+        raise InputError(_TOO_LARGE)
+    if [parts[0][:3] for parts in segments].count("TXA") > 1:
+        raise InputError("it has two TXA segments, so the start of a message is lost. Export it again.")
+    try:
+        return hl7.parse(text)
+    except (hl7.ParseException, AssertionError, IndexError, ValueError):
+        raise InputError("its MSH segment is damaged. Export it again.") from None
+
+
+def _reports(message: Any) -> Iterator[tuple[dict[str, Any], list[Any]]]:
+    """Each run of OBX and NTE segments, after the segments that say whose it is."""
+    context: dict[str, Any] = {}
+    for is_body, run in groupby(message, lambda segment: _field(segment, 0) in ("OBX", "NTE")):
+        if not is_body:
+            for segment in run:
+                if _field(segment, 0) == "PID":
+                    context.pop("OBR", None)
+                context[_field(segment, 0)] = segment
+            continue
+        body = [segment for segment in run if _field(segment, 11) not in _WITHDRAWN]
+        is_cancelled = _field(context.get("TXA"), 19) == "CA" or _field(context.get("OBR"), 25) == "X"
+        if body and context.keys() & {"TXA", "OBR", "PID"} and not is_cancelled:
+            yield dict(context), body
+
+
+def _text(body: list[Any], message: Any) -> str:
+    """A line for each value. The name of what was observed heads it, unless it only names the whole note."""
+
+    def kind_and_name(segment: Any) -> tuple[str, str]:
+        return ("NTE", "") if _field(segment, 0) == "NTE" else (_field(segment, 2), _component(segment, 3, 2))
+
+    runs = [(kind, name, list(run)) for (kind, name), run in groupby(body, kind_and_name)]
+    has_parts = len({name for kind, name, _ in runs if kind not in ("NTE", "ED")}) > 1
+    texts = []
+    for kind, name, run in runs:
+        is_named = name and kind != "ED" and (has_parts or (kind not in _NARRATIVE_TYPES and len(run) == 1))
+        text = _value(kind, run, message)
+        texts.append(f"{name}: {text}" if is_named else text)
+    return "\n".join(texts)
+
+
+def _value(kind: str, run: list[Any], message: Any) -> str:
+    if kind == "RP":
+        raise InputError("it only points to its document. Export it with the document inside.")
+    if kind == "ED":
+        if _component(run[0], 5, 4).lower() != "base64":
+            return readable(_unescaped("".join(_component(segment, 5, 5) for segment in run), message))
+        data = _unescaped("".join(_component(segment, 5, 5) for segment in run), message)
+        media_type = f"{_component(run[0], 5, 2)}/{_component(run[0], 5, 3)}"
+        media_type = re.sub(r"(?i)^(?:text|tx)?/(?:te?xt)?$", "text/plain", media_type)
+        return "\n".join(attachment_text(part, media_type) for part in re.findall("[^=]+=*", data.strip()))
+    if kind in ("CE", "CWE", "CNE"):
+        values = [_component(segment, 5, 2) or _component(segment, 5, 1) for segment in run]
+    elif kind == "NM":
+        values = [f"{_field(segment, 5)} {_component(segment, 6, 1)}".strip() for segment in run]
+    else:
+        values = [_field(segment, 3 if kind == "NTE" else 5) for segment in run]
+    return readable(_unescaped("\n".join(values).replace(message.separators[2], "\n"), message))
+
+
+def _unescaped(text: str, message: Any) -> str:
+    """The library would drop the rest of a text after a lone backslash, and log it, so it gets only sound escapes."""
+
+    def character(match: re.Match[str]) -> str:
+        if match["hex"]:
+            return decode(bytes.fromhex(match["hex"]))
+        if match["separator"]:
+            return str(message.unescape(match[0]))
+        return "\n" if match["line"] else ""
+
+    escapes = (
+        r"(?P<separator>[FSTRE])|X(?P<hex>(?:[0-9A-Fa-f]{2})++)|(?P<line>\.(?:br|ce|sp ?\d*+))|[HN]|\.[a-z]{2}[ +\d-]*+"
+    )
+    return re.sub(f"{re.escape(message.esc)}(?:{escapes}){re.escape(message.esc)}", character, text)
+
+
+def _field(segment: Any, number: int) -> str:
+    value = str(segment[number]) if segment and number < len(segment) else ""
+    return "" if value == '""' else value  # HL7's null
+
+
+def _component(segment: Any, field: int, number: int) -> str:
+    value = _field(segment, field)
+    parts = value.split(segment.separators[3]) if value else []
+    return parts[number - 1] if number <= len(parts) else ""
+
+
+def _first(context: dict[str, Any], places: tuple[tuple[str, int], ...]) -> str:
+    # Epic leaves the first components of a document's number empty.
+    parts = (_component(context.get(name), field, number) for name, field in places for number in (1, 3))
+    return next(filter(None, parts), "")
+
+
+def _date(context: dict[str, Any]) -> str:
+    days = (_field(context.get(name), field)[:8] for name, field in _DATES)
+    return next((day for day in days if len(day) == 8), "")
+
+
+def _patient(context: dict[str, Any]) -> str | None:
+    """The medical record number, or else the first identifier."""
+    if (pid := context.get("PID")) is None:
+        return None
+    listed = (_field(pid, 3) or _field(pid, 2)).split(pid.separators[2])
+    identifiers = [identifier.split(pid.separators[3]) for identifier in listed]
+    return next((parts for parts in identifiers if parts[4:5] in (["MR"], ["MRN"])), identifiers[0])[0]

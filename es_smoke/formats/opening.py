@@ -1,0 +1,118 @@
+"""A file → its pieces, by the reader for its format."""
+
+import gzip
+import io
+import os
+import shutil
+import sys
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from importlib import import_module
+from typing import IO, Any
+
+from es_smoke.errors import InputError
+from es_smoke.formats import json_lines, text
+from es_smoke.formats.columns import Columns
+from es_smoke.formats.decoding import MAX_RECORD_BYTES
+from es_smoke.formats.fhir_links import Links, has_links
+from es_smoke.formats.pieces import Piece
+from es_smoke.formats.recognition import format_of_file, may_be_json
+from es_smoke.formats.sources import STDIN, Source
+
+# Each module has `read(file, columns)`, and is loaded when a file needs it.
+_READERS = {"csv": "delimited", "xml": "xml", "hl7": "hl7v2", "rpdr": "rpdr", "xlsx": "excel", "parquet": "parquet"}
+_HEAD_BYTES = 1 << 16
+
+
+def read_source(
+    source: Source, columns: Columns, chosen_format: str | None, links: Links | None = None
+) -> Iterator[Piece]:
+    """Raises InputError, without the file's name, if the file as a whole cannot be read."""
+    with _opened(source) as (head, file), ExitStack() as stack:
+        if source is STDIN and not head:
+            return
+        format_name = chosen_format or format_of_file(source.name, head, columns, source.in_folder)
+        if format_name in text.ONE_NOTE:
+            yield from text.read(file, format_name)
+        elif format_name == "jsonl":
+            links = links or Links()
+            if not _can_be_read_twice(source) and b'"resourceType"' in head:
+                piped, file = file, stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(piped, file)
+                file.seek(0)
+                links.learn(_linking(file))
+                file.seek(0)
+            yield from json_lines.read(file, columns, links)
+        else:
+            if format_name in ("xlsx", "parquet") and (source.opener or not file.seekable()):
+                file = _in_memory(file)
+            yield from import_module(f"es_smoke.formats.{_READERS[format_name]}").read(file, columns)
+
+
+def links_in(sources: Iterable[Source]) -> Links:
+    def items() -> Iterator[bytes]:
+        for source in sources:
+            if may_be_json(source.name, source.in_folder) and _can_be_read_twice(source):
+                with suppress(InputError), _opened(source) as (_, file):  # a fault is reported when the file is read
+                    yield from _linking(file)
+
+    return Links(items())
+
+
+def _linking(file: IO[bytes]) -> Iterator[bytes]:
+    return (item for group in json_lines.items(file, has_links)[0] for item in group.values())
+
+
+def _can_be_read_twice(source: Source) -> bool:
+    return source is not STDIN and (source.in_folder or os.path.isfile(source.path))
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[tuple[bytes, IO[bytes]]]:
+    """The file's first bytes, and the whole of it, out of any gzip."""
+    if source.error:
+        raise InputError(source.error)
+    try:
+        with ExitStack() as stack:
+            opener: Callable[[], Any] = source.opener or partial(open, source.path, "rb")
+            file: IO[bytes] = sys.stdin.buffer if source is STDIN else stack.enter_context(opener())
+            head, file = _peek(file)
+            yield _peek(gzip.GzipFile(fileobj=file)) if head.startswith(b"\x1f\x8b") else (head, file)  # type: ignore[arg-type]
+    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile):
+        raise InputError("the packed data is damaged or cut short. Copy it again.") from None
+    except OSError as error:
+        raise InputError(f"{error.strerror or 'it could not be read'}.") from None
+
+
+class _Replay(io.RawIOBase):
+    """A stream with its first bytes put back."""
+
+    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
+        self._head = io.BytesIO(head)
+        self._rest = rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        return self._head.readinto(buffer) or self._rest.readinto(buffer)  # type: ignore[attr-defined]
+
+
+def _peek(file: IO[bytes]) -> tuple[bytes, IO[bytes]]:
+    head = file.read(_HEAD_BYTES)
+    if isinstance(file, gzip.GzipFile) or not file.seekable():
+        return head, io.BufferedReader(_Replay(head, file))
+    file.seek(-len(head), os.SEEK_CUR)
+    return head, file
+
+
+def _in_memory(file: IO[bytes]) -> IO[bytes]:
+    """These formats keep their index at the end, which a pipe or gzip cannot jump to."""
+    data = file.read(MAX_RECORD_BYTES + 1)
+    if len(data) > MAX_RECORD_BYTES:
+        raise InputError(f"over {MAX_RECORD_BYTES // 10**6} MB, this format must be a plain file, not piped or packed.")
+    return io.BytesIO(data)

@@ -1,0 +1,65 @@
+"""A PDF → the text of its text layer."""
+
+import re
+import zlib
+from contextlib import closing, suppress
+from typing import Any
+
+from es_smoke.errors import InputError
+
+MAX_PAGES = 2000
+MAX_UNPACKED_BYTES = 20_000_000  # without pictures, which are never unpacked
+
+_STREAM = re.compile(rb"(?<!end)stream\r?\n")
+_PICTURE = re.compile(rb"/Subtype\s*/Image")
+_STAMP_CHARACTERS = 150  # a fax machine or scanner may add a line of real text to a page
+_SCANNED = "is a scan, or has no text layer. Run OCR on it first."
+
+
+def pdf_text(data: bytes) -> str:
+    import pypdfium2
+
+    _check_size(data)
+    try:
+        with closing(pypdfium2.PdfDocument(data)) as document:
+            if len(document) > MAX_PAGES:
+                raise InputError(f"the PDF has more than the limit of {MAX_PAGES:,} pages. Split it.")
+            document.init_forms()
+            text = "\n".join(_page_text(document, number) for number in range(len(document)))
+    except pypdfium2.PdfiumError:
+        raise InputError("the PDF is damaged, or has a password. Export it again.") from None
+    if not re.search(r"[^\W\d]{2}", text):
+        raise InputError(f"the PDF {_SCANNED}")
+    return re.sub("[\x02\ufffe]", "", text.replace("\r\n", "\n"))  # PDFium's marks for a hyphen at a line's end
+
+
+def _page_text(document: Any, number: int) -> str:
+    from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
+
+    if document.formenv:
+        with closing(document[number]) as page:
+            page.flatten()  # what was typed into a form becomes part of the page
+    with closing(document[number]) as page:
+        text: str = page.get_textpage().get_text_range()
+        if len(text.strip()) < _STAMP_CHARACTERS:
+            boxes = (picture.get_bounds() for picture in page.get_objects([FPDF_PAGEOBJ_IMAGE]))
+            covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+            if covered > (page.get_width() * page.get_height() / 2 if text.strip() else 0):
+                raise InputError(f"page {number + 1} of the PDF {_SCANNED}")
+        return text
+
+
+def _check_size(data: bytes) -> None:
+    """PDFium unpacks a page whole, however large, so this is measured first."""
+    room = MAX_UNPACKED_BYTES
+    for stream in _STREAM.finditer(data):
+        if _PICTURE.search(data[max(0, stream.start() - 500) : stream.start()].rpartition(b" obj")[2]):
+            continue
+        end = data.find(b"stream", stream.end())
+        content = data[stream.end() : end]
+        with suppress(zlib.error):
+            while content and len(content) <= room:  # a stream may be packed several times over
+                content = zlib.decompressobj().decompress(content, room + 1)
+                room -= 1
+        if (room := room - len(content)) < 0:
+            raise InputError(f"the PDF unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")

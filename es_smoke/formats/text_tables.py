@@ -1,0 +1,77 @@
+"""Tells a table from a note where the file's name does not. A table read as one note would mix its patients."""
+
+import re
+
+from es_smoke.errors import InputError
+from es_smoke.formats.columns import Columns
+from es_smoke.formats.delimited import SEPARATORS, header_line
+
+_NAME = r'"?\w++(?: \w++){0,2}"?'
+_HEADER = rf" *+(?:{_NAME} *+[,;|\t] *+)++{_NAME} *+[,;|\t]?[\r\n]"
+_KEY = r' *+"?(?=[A-Za-z_-]{0,12}\d)[\w/:.-]{1,40}+(?<![.:])"?'  # an id or a date
+_RULED = r"(?:[-=]{2,}+ ++)++[-=]{2,}+ *+[\r\n]"
+_SPACED_HEADER = r" *+\w++(?: ++\w++)++ *+[\r\n]"
+_SPACED_ROW = rf"{_KEY}(?: ++{_KEY})+ {{2,}}\S"
+_MAY_BE_TABLE = re.compile(
+    rf"\s*+(?:{_KEY}(?: *[|\t]|[,;]\S)|{_SPACED_ROW}|(?=\w*?_|.{{0,40}}?  ){_SPACED_HEADER}"
+    rf"|(?:.{{0,200}}+\n){{0,3}}?(?:{_HEADER}|{_RULED}))"
+)
+_PROSE = re.compile(r"[^\W\d]{2} [^\W\d]|[a-z]{3}\.")
+_IF_A_NOTE = "If it is one note, add --input-format text."
+
+
+def may_be_table(text: str) -> bool:
+    return bool(_MAY_BE_TABLE.match(text))
+
+
+def is_table(head: str, columns: Columns) -> bool:
+    """Whether it is a table of notes, and not a note with a table in it. Raises for one without the columns."""
+    header = header_line(head, columns)[1]
+    has_text, fields = columns.fit(header)
+    if has_text:
+        on_top = head.lstrip('" \r\n').startswith(header[0].strip('" '))
+        if columns.any_chosen or fields >= (2 if on_top or "id" in columns.find(header) else 3):
+            return True
+    lines = _lines(head)
+    if lines and any(_has_rows(lines, separator) for separator in SEPARATORS):
+        if has_text:
+            return True
+        advice = "Give it a header, and name the column with --text-column."
+        raise InputError(f"it looks like a table, but no text column was found. {advice} {_IF_A_NOTE}")
+    return False
+
+
+def refuse_fixed_width(head: str, columns: Columns) -> None:
+    lines = _lines(head)
+    if len(lines) < 2:
+        return
+    top, second = lines[0] + "\n", lines[1] + "\n"
+    is_named = "_" in top or columns.fit(top.split()) >= (True, 2)
+    has_header = is_named and re.match(_SPACED_HEADER, top) and re.match(rf"{_KEY} |{_RULED}", second)
+    is_ruled = re.match(_RULED, second) and len(lines) > 2 and all(re.match(rf"{_KEY} ", row) for row in lines[2:-1])
+    is_bare = all(re.match(_SPACED_ROW, row) for row in lines[:20])
+    if has_header or ((is_ruled or is_bare) and _PROSE.search("\n".join(lines[1:]))):
+        advice = "Export it as CSV, with a header and quotes."
+        raise InputError(f"it looks like a table in fixed-width columns, which cannot be read. {advice} {_IF_A_NOTE}")
+
+
+def _lines(head: str) -> list[str]:
+    return [line[:2000] for line in head.splitlines() if line.strip()]
+
+
+def _has_rows(lines: list[str], separator: str) -> bool:
+    """Rows that start with an id and hold words, from the top or under a header; or nothing but rows under a header."""
+    keyed = re.compile(rf"{_KEY} *[{separator}]" + (r"\S" if separator in ",;" else ""))
+    has_header = bool(re.match(_HEADER, lines[0] + "\n")) and separator in lines[0]
+    if not has_header and not keyed.match(lines[0]):
+        return False
+    width = lines[0].count(separator) if has_header else 1
+    body = lines[has_header:]
+    rows = [line for line in body if line.count(separator) >= width]
+    records = list(filter(keyed.match, rows))
+    if len(records) >= 2 and any(_PROSE.search(row) for row in records):
+        return True
+    is_wide = lines[0].count(separator) >= 2 and f"{separator} " not in lines[0][:30]
+    return (
+        len(rows) == len(body) > 0 and (is_wide or (has_header and "_" in lines[0])) and any(map(_PROSE.search, rows))
+    )

@@ -1,0 +1,52 @@
+import pytest
+
+from es_smoke.errors import InputError
+
+HEADER = "NOTE_ID,PAT_ID,LINE,NOTE_TEXT\n"
+
+
+def test_rows_are_joined_in_order_wherever_they_are(read, save):
+    save("parts/1.csv", HEADER + "7,A,10,j \n8,B,1,Other note.\n" + "".join(f"7,A,{n},{n} \n" for n in range(2, 10)))
+    save("parts/2.csv", HEADER + "7,A,1,a \n7,A,1,a \n")
+    assert read("parts").texts == ["a 2 3 4 5 6 7 8 9 j ", "Other note."]
+
+
+@pytest.mark.parametrize("width", [7, 300])
+def test_text_cut_inside_a_word_is_mended(read, width):
+    text = "She has never smoked. " * 20
+    parts = (f"7,A,{n},{text[at : at + width]}\n" for n, at in enumerate(range(0, len(text), width), 1))
+    assert read("a.csv", HEADER + "".join(parts)).texts == [text]
+
+
+def test_each_version_of_a_note_is_whole(read):
+    rows = "NOTE_ID,NOTE_CSN_ID,LINE,NOTE_TEXT\n7,1,1,She has never\n7,2,1,Again.\n7,1,2,smoked.\n"
+    assert read("a.csv", rows).texts == ["She has never\nsmoked.", "Again."]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("7,A,1,a\n7,A,3,c\n", "gap"),
+        ("7,A,2,b\n7,A,3,c\n", "gap"),
+        ("7,A,1,a\n7,A,1,b\n", "repeat"),
+        ("7,A,1,a\n7,B,2,b\n", "different patients"),
+        ("7,A,1,a\n7,A,2,b,c\n", "could not be read"),
+        ('7,A,1,a\n7,A,2,"b\n', "could not be read"),
+        ("7,A,1,a\n7,A,two,b\n", "could not be read"),
+    ],
+)
+def test_a_note_that_is_not_whole_gets_no_result(read, rows, cause):
+    reading = read("a.csv", f"{HEADER}6,C,1,Whole.\n{rows}8,C,1,Whole.\n")
+    assert reading.ids == ["6", "8"]
+    assert cause in reading.errors[-1]
+
+
+def test_split_notes_need_an_id(read):
+    with pytest.raises(InputError, match="--id-column"):
+        read("a.csv", "KEY,LINE,TEXT\n7,1,a \n7,2,b\n8,1,c\n")
+    assert read("b.csv", "KEY,SEQ,TEXT\n7,1,a \n7,2,b\n", id_column="key", line_column="seq").texts == ["a b"]
+
+
+@pytest.mark.parametrize("lines", [("1", "2", "3"), ("Medicare", "Private", "Private")])
+def test_another_kind_of_line_splits_nothing(read, lines):
+    assert read("a.csv", "id,line,text\nx,{},a\ny,{},b\nz,{},c\n".format(*lines)).texts == ["a", "b", "c"]
