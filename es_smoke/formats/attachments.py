@@ -10,6 +10,7 @@ from es_smoke.formats.text import ONE_NOTE
 
 # A word of the media type, and the format that it stands for. Best first.
 _TYPES = {"plain": "text", "html": "html", "rtf": "rtf", "wordprocessingml": "docx", "docx": "docx", "pdf": "pdf"}
+_FORMATS = [*_TYPES.values(), None]
 _SIGNATURES = {b"%PDF": "pdf", b"PK\x03\x04": "docx"}
 _CHARSET = re.compile(r'charset\s*=\s*"?(?!utf-?8|us-ascii|iso-8859-1\b)([\w-]+)', re.IGNORECASE)  # `decode` has those
 
@@ -22,12 +23,11 @@ def preference(media_type: str) -> int:
 
 def attachment_text(encoded: str, media_type: str) -> str:
     """`encoded` is base64."""
-    named = (name for word, name in _TYPES.items() if word in media_type.lower())
     try:
         if "\n" in encoded or " " in encoded or "\r" in encoded:
             encoded = "".join(encoded.split())
         data = binascii.a2b_base64(encoded, strict_mode=True)
-        format_name = _SIGNATURES.get(data[:4]) or next(named, None)
+        format_name = _SIGNATURES.get(data[:4]) or _FORMATS[preference(media_type)]
         if format_name in ("text", "html") and (charset := _CHARSET.search(media_type)):
             data = data.decode(charset[1]).encode()
     except (ValueError, LookupError):

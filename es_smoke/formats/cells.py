@@ -44,6 +44,8 @@ def _spelled(value: object) -> str:
 
 
 def as_id(value: object) -> str | None:
+    if value is None or (type(value) is str and value.isalnum() and value not in BLANKS):
+        return value
     name = as_name(value)
     if name and "E+" in name and _ROUNDED.fullmatch(name):  # it would merge different patients
         raise InputError("a spreadsheet has rounded the id to a form like 1.23E+11. Export it again, with ids as text.")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from msgspec import Struct
 
@@ -24,6 +25,7 @@ SPLIT_NAMES = {
     "version": "note_csn_id contact_serial_num",
 }
 LABEL_NAMES = {"label": "label smoking_status smoking_label smoking status class", "predicted": "predicted"}
+_LONGEST_NAME = 200
 _OPTIONS = {"patient_id": "--patient-column"}
 
 
@@ -43,7 +45,7 @@ class ReadOptions(Struct, frozen=True):
 def plain(name: object) -> str:
     if name == "_id":  # Elasticsearch's, which may stand beside a document's own id
         return "_id"
-    return re.sub(r"[\W_]+", "", name).casefold() if isinstance(name, str) else ""
+    return re.sub(r"[\W_]+", "", name).casefold() if isinstance(name, str) and len(name) < _LONGEST_NAME else ""
 
 
 class Columns:
@@ -56,13 +58,16 @@ class Columns:
             field: [n for n in map(plain, names.split()) if n not in taken] for field, names in usual.items()
         }
         self._names.update({field: [plain(name)] for field, name in self._chosen.items()})
+        self._known = set(chain.from_iterable(self._names.values()))
         self._required = required
         self.any_chosen = bool(self._chosen)
         self.paths = {field: name for field, name in self._chosen.items() if "." in name}
 
     def find(self, header: Sequence[object]) -> dict[str, int]:
         """The position of each field that the header has."""
-        positions = {plain(name): at for at, name in reversed(list(enumerate(header))) if len(str(name)) < 200}
+        positions = {plain(name): at for at, name in reversed(list(enumerate(header)))}
+        if self._known.isdisjoint(positions):
+            return {}
         best = {field: next(filter(positions.__contains__, names), None) for field, names in self._names.items()}
         return {field: positions[name] for field, name in best.items() if name is not None}
 
@@ -87,11 +92,12 @@ class Columns:
 
     def _advice(self, field: str) -> str:
         if "text" not in self._names:
-            return "Give a file of results, as `es-smoke classify` writes."
+            is_results = self._required[0] == "label"
+            return "Give a file of results, as `es-smoke classify` writes." if is_results else f"Head it {field!r}."
         return f"Give it a header with a column named {field!r}, or name the column with {_option(field)}."
 
 
-def note_columns(options: ReadOptions, labelled: bool) -> Columns:
+def note_columns(options: ReadOptions, labelled: bool, extra: Mapping[str, str] | None = None) -> Columns:
     chosen = {
         "text": options.text_column,
         "id": options.id_column,
@@ -101,7 +107,7 @@ def note_columns(options: ReadOptions, labelled: bool) -> Columns:
         "line": options.line_column,
     }
     if labelled:
-        return Columns(NOTE_NAMES | SPLIT_NAMES | LABEL_NAMES, ["text", "label"], chosen)
+        return Columns({**NOTE_NAMES, **SPLIT_NAMES, **LABEL_NAMES, **(extra or {})}, ["text", "label"], chosen)
     return Columns(NOTE_NAMES | SPLIT_NAMES, ["text"], chosen)
 
 

@@ -46,7 +46,7 @@ def _rows(blocks: Iterable[bytes], separator: str, names: Row) -> Iterator[Row |
         if isinstance(run, Unreadable):
             yield run
         else:
-            rows = _parsed(run if run.isascii() else decode(run).encode(), separator, len(names) or 1)
+            rows = _parsed(_valid(run), separator, len(names) or 1)
             yield from ([cell.strip(" ") for cell in row] for row in rows) if is_padded else rows
 
 
@@ -73,6 +73,16 @@ def _runs(blocks: Iterable[bytes], separator: str) -> Iterator[bytes | Unreadabl
             start += len(run)
         data = data[start:]
         tried = len(data)
+
+
+def _valid(run: bytes) -> bytes:
+    import pyarrow
+
+    try:
+        pyarrow.scalar(run).cast(pyarrow.string())  # several times faster than decoding
+    except pyarrow.ArrowInvalid:
+        return decode(run).encode()
+    return run
 
 
 def _parsed(run: bytes, separator: str, width: int) -> list[Row]:
@@ -104,4 +114,6 @@ def _parsed(run: bytes, separator: str, width: int) -> list[Row]:
             cells = _parsed("".join(f"{row.text}\n" for row in group).encode(), separator, count)
         for row, each in zip(group, cells, strict=True):
             others[row.number] = UnderQuote(each) if row.text in under_quotes else each
+    if not others:
+        return list(rows)
     return [others.get(number) or next(rows) for number in range(1, len(parsed) + len(others) + 1)]

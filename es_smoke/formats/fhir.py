@@ -13,15 +13,24 @@ _NO_DATA = "its attachment has no data, or only a URL. Export it with the data i
 
 def read(items: dict[int, bytes], unit: str, links: Links) -> Iterator[Piece]:
     """`items` are resources or Bundles, by row."""
+    notes: dict[int, tuple[str | None, ...]] = {}
+    notes_unit = unit
     for row, item in items.items():
         for entry, resource, local in unbundled(item):
             number, place = (entry, "entry" if row == 1 else f"{unit} {row} entry") if entry else (row, unit)
-            try:
-                if isinstance(resource, InputError):
-                    raise resource
-                yield _passed_over(resource, links) or from_notes({number: _note(resource, links, local)}, place)
-            except InputError as error:
-                yield Unreadable(number, str(error), place)
+            if place != notes_unit:
+                yield from_notes(notes, notes_unit)
+                notes, notes_unit = {}, place
+            if isinstance(resource, InputError):
+                yield Unreadable(number, str(resource), place)
+            elif passed_over := _passed_over(resource, links):
+                yield passed_over
+            else:
+                try:
+                    notes[number] = _note(resource, links, local)
+                except InputError as error:
+                    yield Unreadable(number, str(error), place)
+    yield from_notes(notes, notes_unit)
 
 
 def _passed_over(resource: Resource, links: Links) -> PassedOver | None:

@@ -41,7 +41,7 @@ class FileReading:
         waiting: list[Batch] = []
         for batch in self._batches(columns):
             waiting.append(batch)
-            self.dates.preview(batch.cells.get("date", ()))
+            self.dates.preview(cell for field, cells in batch.cells.items() if field.endswith("date") for cell in cells)
             if not self.dates.in_doubt or sum(len(held.rows) for held in waiting) > _DATE_LOOKAHEAD_ROWS:
                 yield from waiting
                 waiting.clear()

@@ -1,14 +1,14 @@
 """Files and folders → notes."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from es_smoke.errors import InputError
 from es_smoke.formats.cells import as_id, as_label, as_text
-from es_smoke.formats.columns import Columns, ReadOptions, note_columns
+from es_smoke.formats.columns import LABEL_NAMES, NOTE_NAMES, SPLIT_NAMES, Columns, ReadOptions, note_columns
 from es_smoke.formats.cut_texts import CutTexts
 from es_smoke.formats.file_reading import FileReading, OnError, OnNotice
 from es_smoke.formats.opening import links_in
@@ -23,21 +23,27 @@ from es_smoke.records import Label, Note
 _NO_LABEL = "rows with no label"
 
 
+class NoteWithCells(Note):
+    cells: dict[str, Any] = {}  # the `extra` fields that its file has, as they were stored
+
+
 def read_notes(
     paths: Iterable[Path],
     options: ReadOptions,
     *,
     labelled: bool = False,
+    extra: Mapping[str, str] | None = None,
     on_error: OnError | None = None,
     on_notice: OnNotice | None = None,
 ) -> Iterator[Note]:
     """Every note in these files and folders, each with an id. One that cannot be read goes to `on_error`, or raises.
 
     A missing path, or a named file that is broken as a whole, always raises. With `labelled`, each note has a label,
-    and rows without one are passed over. `on_notice` is told what was passed over.
+    and rows without one are passed over. `on_notice` is told what was passed over. `extra` gives the usual names
+    of further fields of a labelled table; one that has any gives `NoteWithCells`.
     """
     paths = list(paths)
-    columns, links, split_notes = note_columns(options, labelled), links_in(find_sources(paths)), SplitNotes(labelled)
+    columns, links, split_notes = note_columns(options, labelled, extra), links_in(find_sources(paths)), SplitNotes(labelled)
     plain = not labelled and options.format in (None, "text")
     for source in find_sources(paths):
         if plain and (note := _small_note(source)):
@@ -73,8 +79,12 @@ def _notes(
             split_notes.add(reading, batch)
             continue
         cut_texts.watch(batch.column("text"))
-        fields = ["label"] * labelled + ["text", "id", "patient_id", "date"]
-        yield from reading.each_row(batch, partial(_labelled_note if labelled else _note, reading, batch), *fields)
+        if labelled:
+            further = [field for field in batch.cells if field not in NOTE_NAMES | SPLIT_NAMES | LABEL_NAMES]
+            build = partial(_labelled_note, reading, batch, further)
+            yield from reading.each_row(batch, build, "label", *NOTE_NAMES, *further)
+        else:
+            yield from reading.each_row(batch, partial(_note, reading, batch), *NOTE_NAMES)
     if rows and reading.passed_over[_NO_LABEL] == rows:
         del reading.passed_over[_NO_LABEL]
         reading.report(reading.error(f"no note in it has a label. Give some one of {', '.join(Label)}."))
@@ -87,16 +97,15 @@ def _note(reading: FileReading, batch: Batch, row: int, text: Any, name: Any, pa
     return Note(as_text(text), note_id, as_id(patient), reading.date(date))
 
 
-def _labelled_note(reading: FileReading, batch: Batch, row: int, label_cell: Any, *cells: Any) -> Note | None:
+def _labelled_note(reading: FileReading, batch: Batch, further: list[str], row: int, label_cell: Any, *cells: Any) -> Note | None:
     label = as_label(label_cell) if batch.unit else _folder_label(reading.source)
     if label is None:
         reading.passed_over[_NO_LABEL] += 1
         return None
-    note = _note(reading, batch, row, *cells)
-    note.label = label
-    if "predicted" in batch.cells:  # a sheet that `review` wrote
-        note.text = unguarded(note.text)
-    return note
+    note = _note(reading, batch, row, *cells[:4])
+    text = unguarded(note.text) if "predicted" in batch.cells else note.text  # a sheet that `review` wrote
+    fields = text, note.id, note.patient_id, note.date, label
+    return NoteWithCells(*fields, dict(zip(further, cells[4:], strict=True))) if further else Note(*fields)
 
 
 def _folder_label(source: Source) -> Label:

@@ -17,6 +17,8 @@ _MAY_BE_TABLE = re.compile(
     rf"|(?:.{{0,200}}+\n){{0,3}}?(?:{_HEADER}|{_RULED}))"
 )
 _PROSE = re.compile(r"[^\W\d]{2} [^\W\d]|[a-z]{3}\.")
+_DATABASE_HEADING = re.compile(r"_|\b(?:id|key|mrn|patient)\b|[a-z](?-i:I[Dd]|Key)\b", re.IGNORECASE)
+_CLINICAL_HEADING = re.compile(r"description|result|value|dose", re.IGNORECASE)  # of a table inside a note
 _IF_A_NOTE = "If it is one note, add --input-format text."
 
 
@@ -60,18 +62,17 @@ def _lines(head: str) -> list[str]:
 
 
 def _has_rows(lines: list[str], separator: str) -> bool:
-    """Rows that start with an id and hold words, from the top or under a header; or nothing but rows under a header."""
-    keyed = re.compile(rf"{_KEY} *[{separator}]" + (r"\S" if separator in ",;" else ""))
-    has_header = bool(re.match(_HEADER, lines[0] + "\n")) and separator in lines[0]
-    if not has_header and not keyed.match(lines[0]):
+    """Whether rows with words in them start with an id, or fill the file under a database's header."""
+    top = lines[0]
+    if separator not in top:
         return False
-    width = lines[0].count(separator) if has_header else 1
+    keyed = re.compile(rf"{_KEY} *[{separator}]" + (r"\S" if separator in ",;" else ""))
+    has_header = not keyed.match(top) and bool(re.match(_HEADER, top + "\n"))
+    is_database = has_header and bool(_DATABASE_HEADING.search(top))
+    if not (has_header or keyed.match(top)) or (has_header and not is_database and _CLINICAL_HEADING.search(top)):
+        return False
     body = lines[has_header:]
-    rows = [line for line in body if line.count(separator) >= width]
+    rows = [line for line in body if line.count(separator) >= (top.count(separator) if has_header else 1)]
     records = list(filter(keyed.match, rows))
-    if len(records) >= 2 and any(_PROSE.search(row) for row in records):
-        return True
-    is_wide = lines[0].count(separator) >= 2 and f"{separator} " not in lines[0][:30]
-    return (
-        len(rows) == len(body) > 0 and (is_wide or (has_header and "_" in lines[0])) and any(map(_PROSE.search, rows))
-    )
+    fills_file = rows == body and (is_database or (records == body and top.count(separator) >= 2))
+    return (fills_file or len(records) >= 2) and any(map(_PROSE.search, rows))

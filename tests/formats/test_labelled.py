@@ -4,7 +4,7 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from es_smoke.formats import write_sheet
+from es_smoke.formats import ReadOptions, read_notes, write_sheet
 from es_smoke.formats.sheet import guarded, unguarded
 from es_smoke.records import Label, Note
 
@@ -41,6 +41,12 @@ def test_a_review_sheet_comes_back_as_it_was_written(read):
     reading = read("review.csv", labelled=True)
     assert reading.notes == [Note("- tobacco", "review.csv:3", None, day, Label.NON_SMOKER)]
     assert reading.notices == ["review.csv: passed over rows with no label: 1."]
+
+
+def test_further_columns_come_with_a_labelled_note(save):
+    path = save("a.csv", "text,label,Pack Years\na,smoker,30\n")
+    (note,) = read_notes([path], ReadOptions(), labelled=True, extra={"amount": "pack_years", "age": "age"})
+    assert (note.label, note.cells) == (Label.SMOKER, {"amount": "30"})
 
 
 @given(st.text("'=+-@ \t\ra"))

@@ -80,6 +80,8 @@ def test_a_table_is_never_one_note(read, content, cause):
         "1.\tAsthma, well controlled.\n2.\tSmokes a pack a day.\n",
         "Tobacco\tNever smoked\nAlcohol\tNone at all\n",
         "Date|BP|HR\n2024-03-05|120/80|70\n2024-03-06|118/80|72\n\nShe smokes.\n",
+        "Habit\tAmount\tSince\nSmoking\tA pack a day\t1990\nAlcohol\tNone at all\t2001\n",
+        "Code\tDescription\n8517006\tFormer smoker\n105542008\tDoes not drink\n",
         "Fever, cough, wheeze\nSeen today, at home, with her son.\n",
         "Drug    Dose\n------- ------\nAspirin 81 mg\n\nShe smokes a pack a day.\n",
         "03/05/2024, seen in clinic.\n03/06/2024, seen at home.\n",
