@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from es_smoke.errors import InputError
 from es_smoke.formats.cells import as_id, as_label, as_text
 from es_smoke.formats.columns import LABEL_NAMES, NOTE_NAMES, SPLIT_NAMES, Columns, ReadOptions, note_columns
@@ -24,7 +26,9 @@ _NO_LABEL = "rows with no label"
 
 
 class NoteWithCells(Note):
-    cells: dict[str, Any] = {}  # the `extra` fields that its file has, as they were stored
+    cells: dict[str, Any] = msgspec.field(
+        default_factory=dict
+    )  # the `extra` fields that its file has, as they were stored
 
 
 def read_notes(
@@ -43,7 +47,11 @@ def read_notes(
     of further fields of a labelled table; one that has any gives `NoteWithCells`.
     """
     paths = list(paths)
-    columns, links, split_notes = note_columns(options, labelled, extra), links_in(find_sources(paths)), SplitNotes(labelled)
+    columns, links, split_notes = (
+        note_columns(options, labelled, extra),
+        links_in(find_sources(paths)),
+        SplitNotes(labelled),
+    )
     plain = not labelled and options.format in (None, "text")
     for source in find_sources(paths):
         if plain and (note := _small_note(source)):
@@ -97,7 +105,9 @@ def _note(reading: FileReading, batch: Batch, row: int, text: Any, name: Any, pa
     return Note(as_text(text), note_id, as_id(patient), reading.date(date))
 
 
-def _labelled_note(reading: FileReading, batch: Batch, further: list[str], row: int, label_cell: Any, *cells: Any) -> Note | None:
+def _labelled_note(
+    reading: FileReading, batch: Batch, further: list[str], row: int, label_cell: Any, *cells: Any
+) -> Note | None:
     label = as_label(label_cell) if batch.unit else _folder_label(reading.source)
     if label is None:
         reading.passed_over[_NO_LABEL] += 1
