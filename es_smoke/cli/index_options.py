@@ -1,6 +1,6 @@
 """The options that say which of a cluster's notes to read."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -58,13 +58,18 @@ def notes_from(
     selection: Selection | None,
     faults: Faults,
     ids: Collection[str] | None = None,
+    *,
+    labelled: bool = False,
+    extra: Mapping[str, str] | None = None,
 ) -> Iterable[Note]:
     """The notes of the files or of the index, whichever was given. `ids` spares reading the rest of an index."""
     if bool(paths) == bool(selection):
         raise UsageError("Give either paths (- for standard input) or --notes-index.")
     if not selection:
-        return read_notes(paths or [], read_options, on_error=faults, on_notice=say)
+        return read_notes(
+            paths or [], read_options, labelled=labelled, extra=extra or {}, on_error=faults, on_notice=say
+        )
     from es_smoke.jobs.annotate.reading import read_indexed_notes  # the cluster's client is slow to load
 
     selection = in_date_order(selection, read_options.date_order)
-    return read_indexed_notes(settings, selection, ids, on_error=faults, on_notice=say)
+    return read_indexed_notes(settings, selection, ids, labelled=labelled, on_error=faults, on_notice=say)

@@ -10,6 +10,7 @@ from es_smoke.classify.model import model_of
 from es_smoke.errors import InputError
 from es_smoke.extract import Extractor
 from es_smoke.jobs.evaluate import baselines, metrics
+from es_smoke.jobs.evaluate.answers import Answers
 from es_smoke.jobs.evaluate.figures import Evaluation, Figures, Row
 from es_smoke.jobs.evaluate.folds import splits
 from es_smoke.jobs.evaluate.metrics import Outcome
@@ -25,14 +26,16 @@ MOST_TRAINING_NOTES = 10_000  # of those that mention smoking; a search takes ti
 Progress = Callable[[Iterable[Note], str], Iterable[Note]]
 
 
-def score_index(notes: Iterable[Note], engine: Engine, *, k: int = DEFAULT_K, explain: bool = False) -> Evaluation:
+def score_index(
+    notes: Iterable[Note], engine: Engine, *, k: int = DEFAULT_K, explain: bool = False, answers: Answers | None = None
+) -> Evaluation:
     """Scores one index version on labelled notes. With `explain`, each error keeps its evidence and neighbours."""
-    method, trial = engine.manifest.method, Trial(k, explain=explain)
+    method, trial = engine.manifest.method, Trial(k, explain=explain, answers=answers)
     trial.run(engine, _with_ids(notes))
     if not trial.outcomes[k]:
         raise InputError("No labelled note was found.")
-    evaluation = _evaluation({method: trial}, trial.rows(method), k, engine)
-    evaluation.figures.model = model_of(engine.manifest, k)
+    evaluation = _evaluation({method: trial}, trial.rows(method), k, engine, answers)
+    evaluation.figures.model = model_of(engine.manifest, k, answers.date_order if answers else None)
     if trial.taught_notes:
         evaluation.figures.remarks.append(
             f"Notes with a sentence that the index was taught: {trial.taught_notes:,}."
@@ -49,11 +52,15 @@ def cross_validate(
     seed: int = 0,
     k: int = DEFAULT_K,
     explain: bool = False,
+    answers: Answers | None = None,
     progress: Progress = lambda notes, _: notes,
 ) -> Evaluation:
     """Tests each fold on scratch versions that were trained without it. The live index plays no part."""
     kept = list(_without_silent_text(progress(_with_ids(notes), "Reading")))
-    trials: dict[MethodName, Trial] = {"focused": Trial(k, explain=explain), "paper": Trial(k, explain=explain)}
+    trials: dict[MethodName, Trial] = {
+        "focused": Trial(k, explain=explain, answers=answers),
+        "paper": Trial(k, explain=explain),
+    }
     baseline, untaught, most_to_train_on = _Baselines(k), Trial(k, ()), 0
     for number, (rest, test) in enumerate(splits(kept, folds, seed), 1):
         mentioning = [note for note in rest if note.text]
@@ -67,7 +74,7 @@ def cross_validate(
     with store.scratch(training.starter_version()) as engine:
         untaught.run(engine, progress(kept, "Testing the starter set"))
     rows = baseline.rows() + trials["paper"].rows("paper") + trials["focused"].rows("focused")
-    evaluation = _evaluation(trials, rows + untaught.rows("starter set alone"), k, engine)
+    evaluation = _evaluation(trials, rows + untaught.rows("starter set alone"), k, engine, answers)
     evaluation.figures.folds, evaluation.figures.seed = folds, seed
     evaluation.figures.remarks += _remarks(kept, most_to_train_on, baseline.most_examples)
     return evaluation
@@ -113,7 +120,9 @@ class _Baselines:
         return [metrics.row("baseline 1", None, self._first), metrics.row("baseline 2", self._k, self._second)]
 
 
-def _evaluation(trials: dict[MethodName, Trial], rows: list[Row], k: int, engine: Engine) -> Evaluation:
+def _evaluation(
+    trials: dict[MethodName, Trial], rows: list[Row], k: int, engine: Engine, answers: Answers | None
+) -> Evaluation:
     figures = Figures(
         notes=rows[0].all_notes.notes,
         k=k,
@@ -121,6 +130,8 @@ def _evaluation(trials: dict[MethodName, Trial], rows: list[Row], k: int, engine
         extraction={method: metrics.extraction(trial.outcomes[k]) for method, trial in trials.items()},
         errors={method: trial.errors for method, trial in trials.items()},
         remarks=[],
+        amounts=answers.amounts() if answers else {},
+        patients=answers.patients() if answers else {},
     )
     return Evaluation(figures, {method: trial.explanations for method, trial in trials.items()}, engine.description)
 

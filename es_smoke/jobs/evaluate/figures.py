@@ -7,20 +7,33 @@ from es_smoke.records import Label, MethodName
 
 FORMAT = 1
 
+Interval = tuple[float, float]  # 95%
 
-class LabelScores(Struct):
+
+class Rates(Struct, kw_only=True):
     """A figure with nothing to divide by is None."""
 
-    notes: int
     precision: float | None
     recall: float | None
     f1: float | None
+    precision_interval: Interval | None
+    recall_interval: Interval | None
+
+
+class LabelScores(Rates):
+    notes: int
+
+
+class AnswerScores(Rates):
+    """Of an amount, or of one answer about patients."""
+
+    expected: int  # times
 
 
 class Scores(Struct):
     notes: int
     accuracy: float
-    interval: tuple[float, float]  # 95%
+    interval: Interval
     micro_f1: float
     macro_f1: float  # over the labels that were expected or predicted
     labels: dict[Label, LabelScores]
@@ -36,10 +49,6 @@ class Row(Struct):
     with_s3: Scores | None  # over the notes in which this row's method found one
 
     @property
-    def title(self) -> str:
-        return f"{self.name}, k = {self.k}" if self.k else self.name
-
-    @property
     def scopes(self) -> dict[str, Scores]:
         return {"all notes": self.all_notes} | ({"notes with an S³": self.with_s3} if self.with_s3 else {})
 
@@ -52,10 +61,20 @@ class Extraction(Struct):
     ratio: float | None
 
 
-class Mistake(Struct, gc=False):
+class Comparison(Struct, gc=False):
     id: str
-    expected: Label
-    predicted: Label
+    expected: str
+    predicted: str
+
+
+class PatientScores(Struct):
+    """One column of the patients' rows."""
+
+    patients: int
+    accuracy: float
+    interval: Interval
+    answers: dict[str, AnswerScores]
+    errors: list[Comparison]
 
 
 class Figures(Struct, kw_only=True):
@@ -69,13 +88,29 @@ class Figures(Struct, kw_only=True):
     seed: int | None = None
     rows: list[Row]
     extraction: dict[MethodName, dict[str, Extraction]]  # for each label, and for all but UNKNOWN together
-    errors: dict[MethodName, list[Mistake]]  # of each method's main row
+    errors: dict[MethodName, list[Comparison]]  # of each method's main row
     remarks: list[str]
+    amounts: dict[str, AnswerScores] = {}  # these two are the first main row's, where the labelled file has them
+    patients: dict[str, PatientScores] = {}
 
     @property
     def main_rows(self) -> list[Row]:
         """Each method at the chosen k."""
         return [row for method in self.errors for row in self.rows if (row.name, row.k) == (method, self.k)]
+
+    @property
+    def turning_on_k(self) -> list[MethodName]:
+        """The methods whose figures are not the same at every k."""
+        main = {row.name: row.all_notes for row in self.main_rows}
+        return [
+            method for method in self.errors if any(r.name == method and r.all_notes != main[method] for r in self.rows)
+        ]
+
+    @property
+    def telling_rows(self) -> list[Row]:
+        """Without those that differ from a main row in k alone."""
+        turning = self.turning_on_k
+        return [row for row in self.rows if row.name in turning or row.k in (None, self.k)]
 
 
 class Evaluation(Struct):

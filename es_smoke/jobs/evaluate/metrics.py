@@ -4,9 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from statistics import NormalDist, fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from es_smoke.jobs.evaluate.figures import Extraction, LabelScores, Row, Scores
+from es_smoke.jobs.evaluate.figures import AnswerScores, Extraction, Interval, LabelScores, Row, Scores
 from es_smoke.records import Label
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -20,6 +20,7 @@ class Outcome(NamedTuple):
 
 
 Outcomes = Mapping[Outcome, int]  # how many notes had each
+Tally = Counter[tuple[bool, str | None]]  # how many were right, and wrong, by patient id
 
 
 def row(name: str, k: int | None, outcomes: Outcomes) -> Row:
@@ -33,11 +34,15 @@ def scores(outcomes: Outcomes) -> Scores:
         confusion[outcome.expected][outcome.predicted] += count
     notes = sum(outcomes.values())
     accuracy = sum(confusion[label][label] for label in Label) / notes
-    labels = {label: _label_scores(label, confusion) for label in Label}
+    overall, given, expected = Tally(), {label: Tally() for label in Label}, {label: Tally() for label in Label}
+    for outcome, count in outcomes.items():
+        for tally in (overall, given[outcome.predicted], expected[outcome.expected]):
+            tally[outcome.expected is outcome.predicted, outcome.patient_id] += count
+    labels = {label: LabelScores(expected[label].total(), **_rates(given[label], expected[label])) for label in Label}
     return Scores(
         notes=notes,
         accuracy=accuracy,
-        interval=wilson(accuracy, _effective_notes(outcomes, accuracy)),
+        interval=interval(overall),
         micro_f1=accuracy,  # with one label a note, each error is one false positive and one false negative
         macro_f1=fmean(found.f1 for found in labels.values() if found.f1 is not None),
         labels=labels,
@@ -45,7 +50,16 @@ def scores(outcomes: Outcomes) -> Scores:
     )
 
 
-def wilson(p: float, n: float) -> tuple[float, float]:
+def answer_scores(given: Tally, expected: Tally) -> AnswerScores:
+    return AnswerScores(expected.total(), **_rates(given, expected))
+
+
+def interval(tally: Tally) -> Interval:
+    share = _right(tally) / tally.total()
+    return wilson(share, _effective_notes(tally, share))
+
+
+def wilson(p: float, n: float) -> Interval:
     """The 95% score interval of a proportion."""
     centre = p + _Z**2 / (2 * n)
     reach = _Z * math.sqrt(p * (1 - p) / n + _Z**2 / (4 * n**2))
@@ -65,25 +79,31 @@ def extraction(outcomes: Outcomes) -> dict[str, Extraction]:
     return ratios
 
 
-def _label_scores(label: Label, confusion: dict[Label, dict[Label, int]]) -> LabelScores:
-    right, expected = confusion[label][label], sum(confusion[label].values())
-    predicted = sum(counts[label] for counts in confusion.values())
-    return LabelScores(
-        expected, _ratio(right, predicted), _ratio(right, expected), _ratio(2 * right, expected + predicted)
-    )
+def _rates(given: Tally, expected: Tally) -> dict[str, Any]:
+    return {
+        "precision": _ratio(_right(given), given.total()),
+        "recall": _ratio(_right(expected), expected.total()),
+        "f1": _ratio(2 * _right(given), given.total() + expected.total()),
+        "precision_interval": interval(given) if given.total() else None,
+        "recall_interval": interval(expected) if expected.total() else None,
+    }
 
 
-def _effective_notes(outcomes: Outcomes, accuracy: float) -> float:
+def _right(tally: Tally) -> int:
+    return sum(count for (is_right, _), count in tally.items() if is_right)
+
+
+def _effective_notes(tally: Tally, accuracy: float) -> float:
     """How many independent notes these are worth. A patient's notes tend to be right or wrong together."""
     residuals: dict[str, float] = {}
-    notes, lone_notes, squares = sum(outcomes.values()), 0, 0.0
-    for outcome, count in outcomes.items():
-        residual = (outcome.expected is outcome.predicted) - accuracy
-        if outcome.patient_id is None:
+    notes, lone_notes, squares = tally.total(), 0, 0.0
+    for (is_right, patient_id), count in tally.items():
+        residual = is_right - accuracy
+        if patient_id is None:
             lone_notes += count
             squares += count * residual**2
         else:
-            residuals[outcome.patient_id] = residuals.get(outcome.patient_id, 0) + count * residual
+            residuals[patient_id] = residuals.get(patient_id, 0) + count * residual
     if accuracy in (0, 1):  # no variance to go by
         return lone_notes + len(residuals)
     squares += sum(residual**2 for residual in residuals.values())

@@ -6,14 +6,14 @@ from es_smoke.jobs.evaluate.figures import Figures, Row
 
 
 class Plot:
-    """Accuracy over all notes. A method is a line, with its interval as a band; any other row is a level."""
+    """Accuracy over all notes. A method that turns on k is a line in its interval's band; other rows are levels."""
 
     width, height = 720, 320
     left, right, top, bottom = 56, 704, 12, 272
 
     def __init__(self, figures: Figures) -> None:
-        self.lines = {method: [row for row in figures.rows if row.name == method] for method in figures.errors}
-        self.levels = [row for row in figures.rows if row.name not in self.lines]
+        self.lines = {method: [row for row in figures.rows if row.name == method] for method in figures.turning_on_k}
+        self.levels = [row for row in figures.telling_rows if row.name not in self.lines]
         self.ks = sorted({row.k for rows in self.lines.values() for row in rows if row.k})
         lowest = min(row.all_notes.interval[0] for row in figures.rows) * 100
         step = next(step for step in (1, 2, 5, 10, 20) if (100 - lowest) / step <= 7)

@@ -5,8 +5,10 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from es_smoke import Classifier, Label, Note
+from es_smoke import Classifier, Label, Note, training
+from es_smoke.cli import figures_text
 from es_smoke.jobs.evaluate import report, score_index, trial
+from es_smoke.search.builtin import BuiltinEngine
 
 TRAIN = Path(__file__).parents[3] / "examples/train"
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -36,8 +38,8 @@ def test_a_pipe_gets_json_with_no_note_text(cli, notes):
 
 def test_cross_validation_prints_the_experiment_and_leaves_nothing(cli):
     table = cli("evaluate", TRAIN, "--folds", 3, "--format", "table").stdout
-    for part in ("baseline 1", "baseline 2", "paper, k = 20", "focused, k = 10", "S³ extraction ratio", "precision"):
-        assert part in table
+    for part in ("baseline 1", "baseline 2", "paper, k = 20", "S³ extraction ratio", "precision"):
+        assert table.index(part) > table.index("Errors of the paper method")
     assert os.listdir(os.environ["ES_SMOKE_HOME"]) == os.listdir() == []
 
 
@@ -48,11 +50,24 @@ def test_the_report_is_private_whole_and_inert(cli, notes):
     assert os.name == "nt" or Path("report.html").stat().st_mode & 0o077 == 0
     assert not page.select("script, img, link, iframe, [src], [href]:not([href^='#'])")
     assert "url(" not in html
-    assert len(page.select("svg circle")) == 6
+    assert page.h2.text == "Errors"
     assert len(page.select("table.confusion")) == 2
     assert sorted(error.bdi.text for error in page.select("article")) == [MARKUP, "missed"]
     assert page.blockquote.text == f"Smokes daily {MARKUP}"
     assert len(page.select(".neighbours tr")) == 10
+
+
+def test_k_is_shown_only_where_it_makes_a_difference():
+    others = [Note(f"Smokes cigars {when}.", label=Label.CURRENT_SMOKER) for when in ("daily", "often", "now", "still")]
+    notes = [Note("Smokes cigars.", label=Label.SMOKER), *others]
+    engine = BuiltinEngine(training.train(notes, "paper", starter=False).version)
+    turning, steady = (
+        score_index(some, engine, explain=True) for some in (notes, [Note("Cough.", label=Label.SMOKER)])
+    )
+    assert report.render(turning).decode().count("<circle") == 6
+    assert "paper, k = 20" in "".join(figures_text.lines(turning.figures))
+    for shown in (report.render(steady).decode(), " ".join(figures_text.lines(steady.figures))):
+        assert ("k = " in shown, "<svg" in shown, "same for k from 1 to 20" in shown) == (False, False, True)
 
 
 def test_a_report_with_too_many_errors_says_so(monkeypatch):

@@ -40,6 +40,13 @@ def test_copies_of_a_patients_note_do_not_narrow_the_interval(wrong):
     assert metrics.scores(dict.fromkeys(once, 50)).interval == pytest.approx(metrics.scores(once).interval)
 
 
+def test_precision_and_recall_have_intervals():
+    labels = metrics.scores({Outcome(NON, NON): 81, Outcome(NON, PAST): 182}).labels
+    assert labels[NON].recall_interval == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    assert labels[NON].precision_interval == pytest.approx((0.9547, 1), abs=1e-4)
+    assert labels[PAST].recall_interval is None
+
+
 def test_notes_with_no_s3_count_only_among_all_notes():
     outcomes = {Outcome(UNKNOWN, UNKNOWN, False): 5, Outcome(PAST, UNKNOWN, False): 1, Outcome(NON, NON): 3}
     row, ratios = metrics.row("paper", 10, outcomes), metrics.extraction(outcomes)

@@ -62,3 +62,10 @@ def test_the_first_index_is_scored_and_its_sentences_are_not_reviewed_again(stor
     assert [row.text for row in review.select([*NOTES, Note("Smokes a pipe.")], store.open()).rows] == [
         "Smokes a pipe."
     ]
+
+
+def test_labelled_notes_in_an_index_give_the_figures_of_a_file(server, store, cli):
+    store.publish(sample.version())
+    index = sample.put(server, sample.unique("labelled"), {n.id: {"text": n.text, "truth": n.label} for n in NOTES})
+    from_index = json.loads(cli("evaluate", "--notes-index", index, "--label-field", "truth").stdout)
+    assert from_index["rows"] == json.loads(cli("evaluate", "notes.jsonl").stdout)["rows"]
