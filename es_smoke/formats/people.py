@@ -62,7 +62,6 @@ def _people(path: Path, options: ReadOptions, on_error: OnError | None) -> Itera
         for batch in reading.batches(COLUMNS):
             if "patient_id" not in batch.cells:
                 raise reading.error("it is not a table with a patient_id column.")
-            reading.dates.preview([*batch.column("birth_date"), *batch.column("index_date")])
             build = partial(as_person, "smoking_status" in batch.cells, reading.date)
             yield from reading.each_row(batch, build, *FIELDS)
 

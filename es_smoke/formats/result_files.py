@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Any, get_args
 
@@ -40,13 +41,13 @@ def as_result(as_date: Callable[[Any], Any], row: int, *cells: Any) -> Result:
     if label is None or name is None:
         raise InputError("it has no label or no id. Give a file of results, as `es-smoke classify` writes.")
     result = Result(unguarded(name), patient and unguarded(patient), as_date(date), label, review=as_name(review))
-    if evidence is not None or evidence_details:
+    if evidence or evidence_details:
         result.evidence = _evidence(evidence, evidence_details, label)
     if label is not Label.UNKNOWN:
         result.detail = _DETAILS.get(as_name(detail))
         for field, cell in zip(_AMOUNTS, amounts, strict=True):
-            if cell is not None and cell != "":
-                setattr(result, field, as_amount(cell))
+            if cell is not None:
+                setattr(result, field, cell if type(cell) is float and 0 <= cell < inf else as_amount(cell))
     return result
 
 

@@ -50,6 +50,8 @@ def patients(
     if results_index:
         from es_smoke.jobs.annotate import reading as cluster
 
+        for warning in cluster.unfinished_runs(settings, results_index):
+            say(f"Warning: {warning}")
         results = cluster.read_results(settings, results_index)
     else:
         results = read_results(paths or [], options, on_error=faults)

@@ -10,7 +10,7 @@ from es_smoke.jobs.patients.claims import Estimate
 from es_smoke.jobs.patients.pack_years import pack_years
 from es_smoke.jobs.patients.pasting import mark_repeats
 from es_smoke.jobs.patients.quit_time import years_since_quit
-from es_smoke.jobs.patients.screening import Guideline, meets_smoking_criteria
+from es_smoke.jobs.patients.screening import Guideline, is_close, meets_smoking_criteria
 from es_smoke.jobs.patients.standing import Standing, standing
 from es_smoke.jobs.patients.timeline import Entry, timeline
 from es_smoke.records import Label, Result
@@ -42,6 +42,8 @@ def assess(results: Sequence[Result], day: datetime.date, age: float | None, gui
     if found.meets_criteria is not None and any(answer is not found.meets_criteria for answer in answers):
         found.meets_criteria = None
         found.status.reasons.append("screening turns on a note that is in doubt")
+    if found.meets_criteria is not None and is_close(guideline, found.pack_years.bounds, found.years_since_quit.bounds):
+        found.status.reasons.append("a figure is close to the guideline's limit")
     return found
 
 

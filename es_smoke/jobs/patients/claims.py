@@ -1,12 +1,14 @@
 """Several notes' claims about one figure → what can be held of it."""
 
+from math import inf
+
 from msgspec import Struct
 
-from es_smoke.extract.bounds import ANY_AMOUNT, Bounds
+from es_smoke.extract.bounds import Bounds
 from es_smoke.jobs.patients.timeline import Entry
 from es_smoke.records import Ground
 
-# People round, and forget. Two claims conflict only where they are further apart than both of these.
+# People round, and forget. Two claims are far apart only where the gap is more than both of these.
 SLACK = 3
 SLACK_SHARE = 1 / 3
 
@@ -31,32 +33,32 @@ def reconcile(claims: list[Claim], limit: float) -> Estimate:
 
     One claim against several that agree is taken for a slip, unless it is the latest, which may be news.
     """
-    if not _conflict(claims, limit):
-        return Estimate(_span(claims), claims)
-    slips = [slip for slip in _extremes(claims) if not _conflict(_without(slip, claims), limit)]
-    if len(slips) == 1 and slips[0].entry is not claims[-1].entry:
-        claims = _without(slips[0], claims)
-        return Estimate(_span(claims), claims, slips, conflict=True)
-    return Estimate(_span(claims), claims, conflict=True)
+    if _far_apart(claims):
+        slips = [slip for slip in _extremes(claims) if not _far_apart(_without(slip, claims))]
+        if len(slips) == 1 and slips[0].entry is not claims[-1].entry:
+            claims = _without(slips[0], claims)
+            return Estimate(_span(claims), claims, slips, conflict=True)
+    high, low = _ends(claims)
+    return Estimate(_span(claims), claims, conflict=_far_apart(claims) or low < limit <= high)
 
 
 def _extremes(claims: list[Claim]) -> tuple[Claim, Claim]:
     return max(claims, key=lambda claim: claim.bounds.least), min(claims, key=lambda claim: claim.bounds.most)
 
 
+def _ends(claims: list[Claim]) -> tuple[float, float]:
+    """The highest least and the lowest most."""
+    return max((c.bounds.least for c in claims), default=0), min((c.bounds.most for c in claims), default=inf)
+
+
 def _span(claims: list[Claim]) -> Bounds:
-    if not claims:
-        return ANY_AMOUNT
-    high, low = max(claim.bounds.least for claim in claims), min(claim.bounds.most for claim in claims)
-    return Bounds(min(high, low), max(high, low))
+    ends = _ends(claims)
+    return Bounds(min(ends), max(ends))
 
 
-def _conflict(claims: list[Claim], limit: float) -> bool:
-    if len(claims) < 2:
-        return False
-    highest, lowest = _extremes(claims)
-    high, low = highest.bounds.least, lowest.bounds.most
-    return high - low > max(SLACK, SLACK_SHARE * high) or low < limit <= high
+def _far_apart(claims: list[Claim]) -> bool:
+    high, low = _ends(claims)
+    return high - low > max(SLACK, SLACK_SHARE * high)
 
 
 def _without(slip: Claim, claims: list[Claim]) -> list[Claim]:

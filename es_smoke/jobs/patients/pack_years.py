@@ -2,57 +2,60 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from math import inf
+from math import inf, isclose
 
 from es_smoke.extract.bounds import Bounds, exactly, spanning
 from es_smoke.jobs.patients.claims import Claim, Estimate, reconcile
 from es_smoke.jobs.patients.screening import PACK_YEARS
 from es_smoke.jobs.patients.timeline import Entry
+from es_smoke.records import Ground
 
-HEAVY_RATE = 2  # packs a day: the most that is allowed for, where no note gives a rate
+# In packs a day.
+HEAVY_RATE = 2  # the most that is allowed for, where no note gives a rate
+USUAL_RATE = 1  # what a lighter smoker may have smoked in years that no stated rate covers
+RATE_ROUNDING = 0.1  # "half a pack" may be twelve cigarettes, which tells over the decades
+
 SLIP = 5  # a count this many times more or less than its own note's rate and years cannot be put down to a changed rate
 
 
 def pack_years(history: list[Entry], since_quit: Bounds, age: float | None) -> Estimate:
     """Each count, plus what was surely and what was perhaps smoked after it."""
-    rates = [rate for entry in history if (rate := entry.figures.get("packs_a_day"))]
-    rate = spanning(rates) if rates else None
-    top_rate = rate.most if rate else HEAVY_RATE
-    surely_since = _surely_smoked_since(history, since_quit)
+    rated = [entry for entry in history if "packs_a_day" in entry.figures]
+    rate = spanning([entry.figures["packs_a_day"] for entry in rated]) if rated else exactly(HEAVY_RATE)
+    any_time_rate = Bounds(max(0, rate.least - RATE_ROUNDING), max(rate.most, USUAL_RATE), rate.value)
     # A rate in one note and years in another say less than a count, since rates change.
     counted = any(count.least == count.most for entry in history if (count := entry.figures.get("pack_years")))
+    lifetime_rate = any_time_rate if rated and not counted else None
+    surely_since = _surely_smoked_since(history, since_quit)
 
     claims = []
     for entry in history:
-        years_left = entry.ago - since_quit.least
-        perhaps_since = top_rate * years_left if years_left > 0 else 0
-        for claim in _counts(entry, None if counted else rate):
-            claim.bounds += Bounds(surely_since[entry], max(surely_since[entry], perhaps_since), 0)
-            claims.append(claim)
-    if rate and age and not counted and not claims:
-        claims += _from_start_age(history, rate, since_quit, age)
-    # Years of notes at a known rate prove some pack-years, even with no count at all.
-    first_rate = next((entry for entry in history if "packs_a_day" in entry.figures), None)
-    if first_rate and surely_since[first_rate]:
-        claims.insert(0, Claim(first_rate, "packs_a_day", Bounds(surely_since[first_rate], inf)))
+        years_left = max(0, entry.ago - since_quit.least)
+        at_known_rate = min(years_left, max(0, entry.ago - rated[-1].ago)) if rated else 0
+        perhaps = exactly(at_known_rate) * rate + exactly(years_left - at_known_rate) * any_time_rate
+        since = Bounds(surely_since[entry], max(surely_since[entry], perhaps.most), 0)
+        claims += [Claim(entry, ground, count + since) for ground, count in _counts(entry, lifetime_rate)]
+    if lifetime_rate and age and not claims:
+        claims += _from_start_age(history, lifetime_rate, since_quit, age)
+    if rated and surely_since[rated[0]]:  # years of notes at a known rate prove some, even with no count at all
+        claims.insert(0, Claim(rated[0], "packs_a_day", Bounds(surely_since[rated[0]], inf)))
     return reconcile(claims, PACK_YEARS)
 
 
-def _counts(entry: Entry, usual_rate: Bounds | None) -> Iterator[Claim]:
+def _counts(entry: Entry, lifetime_rate: Bounds | None) -> Iterator[tuple[Ground, Bounds]]:
     """The note's pack-years on its own date."""
-    count, years, rate = (
-        entry.figures.get("pack_years"),
-        entry.figures.get("years_smoked"),
-        entry.figures.get("packs_a_day"),
-    )
+    figures = entry.figures
+    count, years, rate = figures.get("pack_years"), figures.get("years_smoked"), figures.get("packs_a_day")
     if count and years and rate:
         product = years * rate
         if count.least > SLIP * product.most or product.least > SLIP * count.most:
-            yield Claim(entry, "years_smoked", product)
+            yield "years_smoked", product
+        elif isclose(count.most, product.most, rel_tol=0.01):  # the count is only that product
+            count += Bounds(0, RATE_ROUNDING * years.most, 0)
     if count:
-        yield Claim(entry, "pack_years", count)
-    elif years and usual_rate:
-        yield Claim(entry, "years_smoked", years * usual_rate)
+        yield "pack_years", count
+    elif years and lifetime_rate:
+        yield "years_smoked", years * lifetime_rate
 
 
 def _surely_smoked_since(history: list[Entry], since_quit: Bounds) -> dict[Entry, float]:

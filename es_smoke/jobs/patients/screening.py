@@ -12,6 +12,7 @@ DEFAULT_GUIDELINE: Guideline = "uspstf-2021"
 AGES = range(50, 81)
 PACK_YEARS = 20  # or more
 YEARS_SINCE_QUIT = 15  # at which the USPSTF's screening ends; the American Cancer Society's has no such end
+_ROUNDED_PACK_YEARS, _ROUNDED_YEARS = 2.5, 1  # how far a round figure may be from the truth
 
 SCREENING: dict[bool | None, Screening] = {True: "met", False: "not met", None: "cannot tell"}
 ELIGIBLE: dict[bool | None, Eligible] = {True: "yes", False: "no", None: "cannot tell"}
@@ -22,8 +23,23 @@ def meets_smoking_criteria(guideline: Guideline, pack_years: Bounds, since_quit:
     return _both(_reaches(pack_years, PACK_YEARS), None if too_long_ago is None else not too_long_ago)
 
 
+def is_close(guideline: Guideline, pack_years: Bounds, since_quit: Bounds) -> bool:
+    """Whether the answer might differ if a note's figure was rounded."""
+    answers = {
+        meets_smoking_criteria(
+            guideline, _moved(pack_years, way * _ROUNDED_PACK_YEARS), _moved(since_quit, -way * _ROUNDED_YEARS)
+        )
+        for way in (-1, 0, 1)
+    }
+    return len(answers) > 1
+
+
 def is_eligible(smoking_criteria: bool | None, age: int | None) -> bool | None:
     return _both(smoking_criteria, None if age is None else age in AGES)
+
+
+def _moved(figure: Bounds, by: float) -> Bounds:
+    return Bounds(figure.least + by, figure.most + by)
 
 
 def _reaches(figure: Bounds, limit: float) -> bool | None:
