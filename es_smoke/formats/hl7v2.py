@@ -42,7 +42,7 @@ def _messages(file: IO[bytes]) -> Iterator[list[str]]:
     lines: list[str] = []
     size = 0
     for block in utf8_blocks(file):
-        for line in re.split("[\r\n\x0b\x1c\ufeff]+", decode(block)):  # with the marks that frame a message in transit
+        for line in re.split("[\r\n\x0b\x1a\x1c\ufeff]+", decode(block)):  # with the marks that frame a message in transit
             if _HEADER.match(line):
                 if lines:
                     yield lines
@@ -65,8 +65,10 @@ def _parsed(lines: list[str]) -> Any:
     for line in lines:
         if line[3:4] in (separators[0], "") and re.fullmatch("[A-Z][A-Z0-9]{2}", line[:3]):
             segments.append([line])
-        else:  # a line break that the sender did not escape
+        elif _is_in_text(segments[-1], separators[0]):  # a line break that the sender did not escape
             segments[-1].append(line)
+        elif separators[0] in line or segments[-1][0].startswith("OBX"):
+            raise InputError("one of its lines is not a segment. Export it again.")
     text = "\r".join(separators[2].join(parts) for parts in segments if parts[0].startswith(_NEEDED))
     if sum(map(text.count, separators)) > MAX_FIELDS:
         raise InputError(_TOO_LARGE)
@@ -76,6 +78,12 @@ def _parsed(lines: list[str]) -> Any:
         return hl7.parse(text)
     except (hl7.ParseException, AssertionError, IndexError, ValueError):
         raise InputError("its MSH segment is damaged. Export it again.") from None
+
+
+def _is_in_text(lines: list[str], separator: str) -> bool:
+    """Whether a segment's lines, so far, stop in its field of text."""
+    is_open = len(lines) == 1 or separator not in lines[-1]
+    return is_open and (lines[0][:3], lines[0].count(separator)) in (("OBX", 5), ("NTE", 3))
 
 
 def _reports(message: Any) -> Iterator[tuple[dict[str, Any], list[Any]]]:
