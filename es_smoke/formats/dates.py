@@ -104,7 +104,8 @@ def _from_words(text: str, order: DateOrder | None) -> datetime.date:
     day_first = bool(match) and order == "day-first"
     # dateutil fills in what is missing, so only a whole date comes out the same from two defaults.
     day, again = (
- parse(text, default=datetime.datetime(n, n, n), ignoretz=True, dayfirst=day_first).date() for n in (1, 3))
+        parse(text, default=datetime.datetime(n, n, n), ignoretz=True, dayfirst=day_first).date() for n in (1, 3)
+    )
     if day != again:
         raise ValueError
     if str(day.year) not in text and day.year > datetime.date.today().year + 1:

@@ -1,13 +1,16 @@
 """What FHIR notes need from elsewhere in the input: their Binary resources, and the notes that replace them."""
 
 import os
+import tempfile
 import weakref
 from collections.abc import Iterable
 from functools import cached_property
 from typing import IO
 
-from es_smoke.errors import InputError
-from es_smoke.formats.fhir_resources import Attachment, Resource, parse, target, unbundled
+import msgspec
+
+from es_smoke.formats.fhir_resources import is_in_error, listed, string_at, target, unbundled
+from es_smoke.formats.pieces import Record
 
 
 def has_links(data: bytes) -> bool:
@@ -15,63 +18,60 @@ def has_links(data: bytes) -> bool:
 
 
 class Links:
-    """`items` are the input's resources. They are gone through only once a FHIR note is met."""
+    """`resources` are the whole input's. They are gone through only once a FHIR note is met."""
 
-    def __init__(self, items: Iterable[bytes] = ()) -> None:
-        self._unread = iter(items)
+    def __init__(self, resources: Iterable[Record] = ()) -> None:
+        self._unread = iter(resources)
         self._replacers: dict[tuple[str | None, str | None], str | None] = {}  # by the id or identifier replaced
-        self._binaries: dict[str, tuple[str | None, int, int] | None] = {}  # type, start and size; None if in doubt
+        self._binaries: dict[str, tuple[int, int] | None] = {}  # start and size in the store; None if in doubt
 
-    def learn(self, items: Iterable[bytes]) -> None:
-        for item in filter(has_links, items):
-            for _, resource, local in unbundled(item):
-                if isinstance(resource, InputError):  # it is reported when its file is read
-                    continue
-                if resource.resource_type == "Binary" and resource.id:
-                    self._keep(resource.id, resource)
-                elif "entered-in-error" not in (resource.status, resource.doc_status):
-                    for old in (relation.target for relation in resource.relates_to if relation.code == "replaces"):
-                        key = (target(old.reference, local), None) if old.reference else (None, old.identifier.value)
-                        self._replacers[key] = resource.id
+    def learn(self, records: Iterable[Record]) -> None:
+        for record in records:
+            resources, ids = unbundled(record) if record.get("resourceType") == "Bundle" else ([record], {})
+            for resource in resources:
+                name = string_at(resource, "id")
+                if resource.get("resourceType") == "Binary" and name and string_at(resource, "data"):
+                    self._keep(name, msgspec.json.encode(_content(resource)))
+                for relation in listed(resource, "relatesTo"):
+                    if relation.get("code") == "replaces" and not is_in_error(resource):
+                        reference = string_at(relation, "target", "reference")
+                        identifier = string_at(relation, "target", "identifier", "value")
+                        self._replacers[(target(reference, ids), None) if reference else (None, identifier)] = name
 
-    def is_replaced(self, note: Resource) -> bool:
+    def is_replaced(self, note: Record) -> bool:
         self.learn(self._unread)
-        if not self._replacers or note.resource_type != "DocumentReference":
+        if not self._replacers:
             return False
-        identifiers = [note.master_identifier, *(note.identifier if isinstance(note.identifier, list) else [])]
-        keys = [(note.id, None), *((None, identifier.value) for identifier in identifiers)]
-        return any(self._replacers.get(key, note.id) != note.id for key in keys if any(key))
+        name, identifiers = string_at(note, "id"), [note.get("masterIdentifier"), *listed(note, "identifier")]
+        keys = [(name, None), *((None, string_at(identifier, "value")) for identifier in identifiers)]
+        return any(self._replacers.get(key, name) != name for key in keys if any(key))
 
-    def filled(self, attachment: Attachment, note: Resource, local: dict[str, str]) -> Attachment:
-        """The attachment with the data of the Binary that its URL names, if that is in the input."""
-        if attachment.data is not None or not attachment.url:
-            return attachment
-        for inner in map(parse, note.contained):
-            if attachment.url == f"#{inner.id}":
-                return Attachment(inner.content_type or attachment.content_type, inner.data)
+    def binary(self, url: str, note: Record, ids: dict[str, str]) -> Record:
+        """The type and data of the Binary that an attachment names, or nothing if it is not in the input."""
+        for inner in listed(note, "contained"):
+            if url == f"#{inner.get('id')}":
+                return _content(inner)
         self.learn(self._unread)
-        if not (kept := self._binaries.get(target(attachment.url, local))):
-            return attachment
-        return Attachment(kept[0] or attachment.content_type, self._data(*kept[1:]).decode())
+        place = self._binaries.get(target(url, ids))
+        return msgspec.json.decode(self._stored(*place), type=Record) if place else {}
 
-    def _keep(self, name: str, binary: Resource) -> None:
-        if binary.data is None:
-            return
-        data = binary.data.encode()
+    def _keep(self, name: str, content: bytes) -> None:
         if name not in self._binaries:
-            self._binaries[name] = binary.content_type, self._store.seek(0, os.SEEK_END), self._store.write(data)
-        elif (kept := self._binaries[name]) and self._data(*kept[1:]) != data:
+            self._binaries[name] = self._store.seek(0, os.SEEK_END), self._store.write(content)
+        elif (place := self._binaries[name]) and self._stored(*place) != content:
             self._binaries[name] = None  # the wrong one would be another patient's note
 
-    def _data(self, start: int, size: int) -> bytes:
+    def _stored(self, start: int, size: int) -> bytes:
         self._store.seek(start)
         return self._store.read(size)
 
     @cached_property
     def _store(self) -> IO[bytes]:
         """Only its owner can read it, and it has no name."""
-        import tempfile
-
         store = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, store.close)
         return store
+
+
+def _content(binary: Record) -> Record:
+    return {key: value for key in ("contentType", "data") if (value := string_at(binary, key))}

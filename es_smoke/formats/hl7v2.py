@@ -42,7 +42,9 @@ def _messages(file: IO[bytes]) -> Iterator[list[str]]:
     lines: list[str] = []
     size = 0
     for block in utf8_blocks(file):
-        for line in re.split("[\r\n\x0b\x1a\x1c\ufeff]+", decode(block)):  # with the marks that frame a message in transit
+        for line in re.split(
+            "[\r\n\x0b\x1a\x1c\ufeff]+", decode(block)
+        ):  # with the marks that frame a message in transit
             if _HEADER.match(line):
                 if lines:
                     yield lines

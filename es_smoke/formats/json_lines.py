@@ -10,48 +10,43 @@ from typing import IO, Any
 import msgspec
 
 from es_smoke.errors import InputError
-from es_smoke.formats import fhir, search_exports
+from es_smoke.formats import fhir
 from es_smoke.formats.columns import Columns
 from es_smoke.formats.decoding import MAX_RECORD_BYTES, decode, utf8_blocks
 from es_smoke.formats.fhir_links import Links
 from es_smoke.formats.output import Rows
 from es_smoke.formats.pieces import Piece, Record, Unreadable, from_records
+from es_smoke.formats.search_exports import SearchExport, is_export
 
 _ONE_DOCUMENT = re.compile(rb'\s*(\[\s*[{\]]|\{[ \t]*[\r\n]|\{[^\n{]*"Bundle"[^\n]*[,\[{]\s*\n)')
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
-_decode = msgspec.json.Decoder(Record).decode
 
 
 def read(file: IO[bytes], columns: Columns, links: Links) -> Iterator[Piece]:
-    groups, unit = items(file)
-    head = next(filter(None, groups), {})
-    groups = chain([head], groups)
-    samples = [record for record in map(_record, islice(head.values(), 10)) if record]
-    if any(_is_resource(record, columns) for record in samples):
-        for group in groups:
-            yield from fhir.read(group, unit, links)
-        return
-    parsed = (dict(zip(group, map(_record, group.values()), strict=True)) for group in groups)
-    is_export = any(map(search_exports.is_export, samples))
-    unchecked = True
-    for run in search_exports.documents(parsed, unit) if is_export else ((each, unit) for each in parsed):
-        if not isinstance(run, tuple):
-            yield run
+    groups, unit = parsed(file)
+    head = next(groups, {})
+    samples = [record for record in islice(head.values(), 10) if isinstance(record, dict)]
+    is_fhir = any(_is_resource(record, columns) for record in samples)
+    export = SearchExport() if any(map(is_export, samples)) else None
+    is_checked = False
+    for group in chain([head], groups):
+        records = {row: record for row, record in group.items() if isinstance(record, dict)}
+        for row in sorted(group.keys() - records.keys()):
+            yield Unreadable(row, "it is not one valid JSON object. Mend or remove it.", unit)
+        if is_fhir:
+            yield from fhir.read(records, unit, links, {})
             continue
-        found, place = run
-        for row in [row for row, record in found.items() if record is None]:
-            yield Unreadable(row, "it is not one valid JSON object. Mend or remove it.", place)
-        if records := {row: record for row, record in found.items() if record is not None}:
-            yield from_records(records, columns, place, check=unchecked)
-            unchecked = False
+        for found, place in export.documents(records, unit) if export else [(records, unit)]:
+            yield from_records(found, columns, place, check=bool(found) and not is_checked)
+            is_checked = is_checked or bool(found)
 
 
-def items(file: IO[bytes], wanted: Callable[[bytes], bool] = bool) -> tuple[Iterator[dict[int, bytes]], str]:
+def parsed(file: IO[bytes], wanted: Callable[[bytes], bool] = bool) -> tuple[Iterator[dict[int, Any]], str]:
     """Runs of lines, or of an array's items, by number; and which they are. Blocks not `wanted` may be left out."""
     blocks = utf8_blocks(file)
     head = next(blocks, b"")
     blocks = chain([head], blocks)
-    return (_array(blocks), "item") if _ONE_DOCUMENT.match(head) else (_lines(filter(wanted, blocks)), "line")
+    return (_items(blocks), "item") if _ONE_DOCUMENT.match(head) else (_lines(filter(wanted, blocks)), "line")
 
 
 def write(file: IO[bytes], rows: Rows) -> None:
@@ -66,17 +61,17 @@ def _is_resource(record: Record, columns: Columns) -> bool:
     return record.get("resourceType") in ("DocumentReference", "Bundle") or ("resourceType" in record and not has_text)
 
 
-def _lines(blocks: Iterable[bytes]) -> Iterator[dict[int, bytes]]:
+def _lines(blocks: Iterable[bytes]) -> Iterator[dict[int, Any]]:
     first = 1
     for block in blocks:
         lines = io.BytesIO(block).readlines()  # several times faster than splitlines
         if len(lines) == 1:
             lines = block.splitlines()
-        yield {row: line for row, line in enumerate(lines, first) if line and not line.isspace()}
+        yield {row: _line(line) for row, line in enumerate(lines, first) if line and not line.isspace()}
         first += len(lines)
 
 
-def _array(blocks: Iterable[bytes]) -> Iterator[dict[int, bytes]]:
+def _items(blocks: Iterable[bytes]) -> Iterator[dict[int, Any]]:
     whole = bytearray()
     for block in blocks:
         whole += block
@@ -84,19 +79,18 @@ def _array(blocks: Iterable[bytes]) -> Iterator[dict[int, bytes]]:
             raise InputError(f"one JSON document may have up to {MAX_RECORD_BYTES // 10**6} MB. Use JSON Lines.")
     try:
         document = _lenient(bytes(whole))
-        yield dict(enumerate(map(msgspec.json.encode, document if isinstance(document, list) else [document]), 1))
     except (ValueError, RecursionError) as error:
         line = getattr(error, "lineno", 1)
         raise InputError(f"the JSON is broken at line {line}. Mend or export it again.") from None
+    yield dict(enumerate(document if isinstance(document, list) else [document], 1))
 
 
-def _record(line: bytes) -> Record | None:
-    for parse in _decode, _lenient:
+def _line(line: bytes) -> Any:
+    for parse in msgspec.json.decode, _lenient:
         try:
-            record = parse(line)
+            return parse(line)
         except (ValueError, msgspec.DecodeError, RecursionError):
             continue
-        return record if isinstance(record, dict) else None
     return None
 
 

@@ -15,7 +15,7 @@ from es_smoke.formats.cut_texts import CutTexts
 from es_smoke.formats.file_reading import FileReading, OnError, OnNotice
 from es_smoke.formats.opening import links_in
 from es_smoke.formats.pieces import Batch
-from es_smoke.formats.recognition import is_surely_a_note, split_extension
+from es_smoke.formats.recognition import is_one_note, split_extension
 from es_smoke.formats.sheet import unguarded
 from es_smoke.formats.sources import Source, find_sources
 from es_smoke.formats.split_notes import SplitNotes, is_split
@@ -54,7 +54,7 @@ def read_notes(
     )
     plain = not labelled and options.format in (None, "text")
     for source in find_sources(paths):
-        if plain and (note := _small_note(source)):
+        if plain and (note := _small_note(source, columns)):
             yield note
             continue
         reading, cut_texts = FileReading(source, options, on_error, links), CutTexts()
@@ -66,13 +66,13 @@ def read_notes(
     yield from split_notes.joined()
 
 
-def _small_note(source: Source) -> Note | None:
+def _small_note(source: Source, columns: Columns) -> Note | None:
     """A folder of a million notes cannot afford a file object and a batch for each. None leaves it to the full way."""
     if not source.in_folder or not source.name.endswith((".txt", ".TXT")) or source.error or source.opener:
         return None
     try:
         text = read_small_file(source.path)
-        return Note(as_text(text), source.name[:-4]) if text is not None and is_surely_a_note(text) else None
+        return Note(as_text(text), source.name[:-4]) if text is not None and is_one_note(text, columns) else None
     except (OSError, InputError):
         return None
 

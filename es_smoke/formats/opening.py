@@ -12,14 +12,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from importlib import import_module
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from es_smoke.errors import InputError
 from es_smoke.formats import json_lines, text
 from es_smoke.formats.columns import Columns
 from es_smoke.formats.decoding import MAX_RECORD_BYTES
 from es_smoke.formats.fhir_links import Links, has_links
-from es_smoke.formats.pieces import Piece
+from es_smoke.formats.pieces import Piece, Record
 from es_smoke.formats.recognition import format_of_file, may_be_json
 from es_smoke.formats.sources import STDIN, Source
 
@@ -32,7 +32,8 @@ def read_source(
     source: Source, columns: Columns, chosen_format: str | None, links: Links | None = None
 ) -> Iterator[Piece]:
     """Raises InputError, without the file's name, if the file as a whole cannot be read."""
-    with _opened(source) as (head, file), ExitStack() as stack:
+    with _opened(source) as opened, ExitStack() as stack:
+        head, file = opened.peek(), cast(IO[bytes], opened)
         if source is STDIN and not head:
             return
         format_name = chosen_format or format_of_file(source.name, head, columns, source.in_folder)
@@ -48,23 +49,26 @@ def read_source(
                 file.seek(0)
             yield from json_lines.read(file, columns, links)
         else:
-            if format_name in ("xlsx", "parquet") and (source.opener or not file.seekable()):
+            if format_name in ("xlsx", "parquet") and (
+                source.opener or isinstance(opened.raw, gzip.GzipFile) or not file.seekable()
+            ):
                 file = _in_memory(file)
             yield from import_module(f"es_smoke.formats.{_READERS[format_name]}").read(file, columns)
 
 
 def links_in(sources: Iterable[Source]) -> Links:
-    def items() -> Iterator[bytes]:
+    def resources() -> Iterator[Record]:
         for source in sources:
             if may_be_json(source.name, source.in_folder) and _can_be_read_twice(source):
-                with suppress(InputError), _opened(source) as (_, file):  # a fault is reported when the file is read
+                with suppress(InputError), _opened(source) as file:  # a fault is reported when the file is read
                     yield from _linking(file)
 
-    return Links(items())
+    return Links(resources())
 
 
-def _linking(file: IO[bytes]) -> Iterator[bytes]:
-    return (item for group in json_lines.items(file, has_links)[0] for item in group.values())
+def _linking(file: IO[bytes]) -> Iterator[Record]:
+    groups, _ = json_lines.parsed(file, has_links)
+    return (record for group in groups for record in group.values() if isinstance(record, dict))
 
 
 def _can_be_read_twice(source: Source) -> bool:
@@ -72,42 +76,22 @@ def _can_be_read_twice(source: Source) -> bool:
 
 
 @contextmanager
-def _opened(source: Source) -> Iterator[tuple[bytes, IO[bytes]]]:
-    """The file's first bytes, and the whole of it, out of any gzip."""
+def _opened(source: Source) -> Iterator[io.BufferedReader]:
+    """The file, out of any gzip, with its first bytes there to peek at."""
     if source.error:
         raise InputError(source.error)
     try:
         with ExitStack() as stack:
             opener: Callable[[], Any] = source.opener or partial(open, source.path, "rb")
-            file: IO[bytes] = sys.stdin.buffer if source is STDIN else stack.enter_context(opener())
-            head, file = _peek(file)
-            yield _peek(gzip.GzipFile(fileobj=file)) if head.startswith(b"\x1f\x8b") else (head, file)  # type: ignore[arg-type]
+            file: Any = sys.stdin.buffer if source is STDIN else stack.enter_context(opener())
+            buffered = io.BufferedReader(file, _HEAD_BYTES)
+            if buffered.peek().startswith(b"\x1f\x8b"):
+                buffered = io.BufferedReader(gzip.GzipFile(fileobj=buffered), _HEAD_BYTES)
+            yield buffered
     except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile):
         raise InputError("the packed data is damaged or cut short. Copy it again.") from None
     except OSError as error:
         raise InputError(f"{error.strerror or 'it could not be read'}.") from None
-
-
-class _Replay(io.RawIOBase):
-    """A stream with its first bytes put back."""
-
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head = io.BytesIO(head)
-        self._rest = rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        return self._head.readinto(buffer) or self._rest.readinto(buffer)  # type: ignore[attr-defined]
-
-
-def _peek(file: IO[bytes]) -> tuple[bytes, IO[bytes]]:
-    head = file.read(_HEAD_BYTES)
-    if isinstance(file, gzip.GzipFile) or not file.seekable():
-        return head, io.BufferedReader(_Replay(head, file))
-    file.seek(-len(head), os.SEEK_CUR)
-    return head, file
 
 
 def _in_memory(file: IO[bytes]) -> IO[bytes]:

@@ -9,7 +9,9 @@ from es_smoke.errors import InputError
 
 MAX_PAGES = 2000
 MAX_UNPACKED_BYTES = 20_000_000  # without pictures, which are never unpacked
+MAX_PAGE_BYTES = 4_000_000
 
+_MOST_PACKINGS = 5  # a stream may be packed several times over
 _STREAM = re.compile(rb"(?<!end)stream\r?\n")
 _PICTURE = re.compile(rb"/Subtype\s*/Image")
 _STAMP_CHARACTERS = 150  # a fax machine or scanner may add a line of real text to a page
@@ -51,15 +53,16 @@ def _page_text(document: Any, number: int) -> str:
 
 def _check_size(data: bytes) -> None:
     """PDFium unpacks a page whole, however large, so this is measured first."""
-    room = MAX_UNPACKED_BYTES
+    total = 0
     for stream in _STREAM.finditer(data):
-        if _PICTURE.search(data[max(0, stream.start() - 500) : stream.start()].rpartition(b" obj")[2]):
+        described = data[max(0, stream.start() - 500) : stream.start()].rpartition(b" obj")[2]
+        if _PICTURE.search(described):
             continue
-        end = data.find(b"stream", stream.end())
-        content = data[stream.end() : end]
+        content = data[stream.end() : data.find(b"stream", stream.end())]
         with suppress(zlib.error):
-            while content and len(content) <= room:  # a stream may be packed several times over
-                content = zlib.decompressobj().decompress(content, room + 1)
-                room -= 1
-        if (room := room - len(content)) < 0:
-            raise InputError(f"the PDF unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")
+            for _ in range(_MOST_PACKINGS):
+                content = zlib.decompressobj().decompress(content, MAX_UNPACKED_BYTES + 1)
+        total += len(content)
+        if total > MAX_UNPACKED_BYTES or (len(content) > MAX_PAGE_BYTES and b"/Length1" not in described):  # a font
+            limits = f"{MAX_UNPACKED_BYTES // 10**6} MB, or {MAX_PAGE_BYTES // 10**6} MB for a page"
+            raise InputError(f"the PDF unpacks to more than the limit of {limits}. Save it as text.")

@@ -38,6 +38,11 @@ class PassedOver(Struct):
 Piece = Batch | Unreadable | PassedOver
 
 
+def unit_inside(unit: str, row: int, inner: str) -> str:
+    """How to number what one row holds, such as "line 7 entry"."""
+    return inner if row == 1 else f"{unit} {row} {inner}"
+
+
 def from_notes(notes: dict[int, tuple[Any, ...]], unit: str) -> Batch:
     """`notes` has each row's text, id, patient and date, or the first few of them."""
     columns = zip(*notes.values(), strict=True)

@@ -54,9 +54,9 @@ def may_be_json(name: str, in_folder: bool) -> bool:
     return named == "jsonl" or (named in (None, "text") and not in_folder)
 
 
-def is_surely_a_note(text: str) -> bool:
-    """A quick test, since the full one would cost more than a note in a folder takes to read."""
-    return not (_SIGNATURE.match(text) or may_be_table(text))
+def is_one_note(text: str, columns: Columns) -> bool:
+    """Of a text file in a folder."""
+    return not (_SIGNATURE.match(text) or (may_be_table(text) and is_table(text, columns)))
 
 
 def format_of_file(name: str, head: bytes, columns: Columns, in_folder: bool) -> str:
@@ -69,6 +69,6 @@ def format_of_file(name: str, head: bytes, columns: Columns, in_folder: bool) ->
     found = signed if named in (None, "text") or signed in ("hl7", "rpdr", "SAS", "Stata") else named
     if found in _REFUSALS:
         raise InputError(_REFUSALS[found])
-    if found in (None, "csv"):
+    if found == "csv":
         refuse_fixed_width(start, columns)
     return found or ("csv" if (not in_folder or may_be_table(start)) and is_table(start, columns) else "text")

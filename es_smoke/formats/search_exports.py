@@ -1,11 +1,11 @@
 """Elasticsearch's own exports: elasticdump's lines, answers to `_search`, and bodies for `_bulk`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from typing import Any
 
+from es_smoke.errors import InputError
 from es_smoke.formats.paths import cell_at, values_at
-from es_smoke.formats.pieces import PassedOver, Record, Unreadable
-
-Rows = dict[int, Record | None]  # None for a line that is not JSON
+from es_smoke.formats.pieces import Record, unit_inside
 
 _ACTIONS = frozenset({"index", "create", "update", "delete"})
 
@@ -14,26 +14,24 @@ def is_export(record: Record) -> bool:
     return "_source" in record or {"_id", "fields"} <= record.keys() or _is_answer(record) or _is_action(record)
 
 
-def documents(groups: Iterable[Rows], unit: str) -> Iterator[tuple[Rows, str] | PassedOver | Unreadable]:
-    """Runs of documents, each with its `_id`, and the unit in which they are numbered."""
-    action: Record = {}
-    for group in groups:
-        found: Rows = {}
-        for row, record in group.items():
-            above, action = action, record if record and _is_action(record) else {}
-            if "delete" in action:
-                yield PassedOver("deletions")
-            elif record and _is_answer(record):
+class SearchExport:
+    def __init__(self) -> None:
+        self._action: Record = {}  # the line above, which may be in the block before
+
+    def documents(self, records: dict[int, Record], unit: str) -> Iterator[tuple[dict[int, Record], str]]:
+        """Runs of documents, each with its `_id`, and the unit in which they are numbered."""
+        found = {}
+        for row, record in records.items():
+            above, self._action = self._action, record if _is_action(record) else {}
+            if _is_answer(record):
                 if record.get("timed_out") or any(values_at(record, "_shards.failed")):
-                    yield Unreadable(row, "the search timed out or failed in part, so notes are missing.", unit)
-                hits = dict(enumerate(map(_document, values_at(record, "hits.hits")), 1))
-                yield hits, "hit" if row == 1 else f"{unit} {row} hit"
-            elif record and above.keys() - {"delete"}:
+                    raise InputError("the search timed out or failed in part, so notes are missing. Search again.")
+                yield dict(enumerate(map(_document, values_at(record, "hits.hits")), 1)), unit_inside(unit, row, "hit")
+            elif above and not self._action:
                 ((verb, address),) = above.items()
-                found[row] = _document(
-                    {"_id": address.get("_id"), "_source": record.get("doc") if verb == "update" else record}
-                )
-            elif not action:
+                source = record.get("doc") if verb == "update" else record
+                found[row] = _document({"_id": address.get("_id"), "_source": source})
+            elif not self._action:
                 found[row] = _document(record)
         yield found, unit
 
@@ -46,9 +44,9 @@ def _is_action(record: Record) -> bool:
     return len(record) == 1 and all(verb in _ACTIONS and isinstance(to, dict) for verb, to in record.items())
 
 
-def _document(hit: object) -> Record | None:
+def _document(hit: Any) -> Record:
     if not isinstance(hit, dict):
-        return None
+        return {}
     source, fields = hit.get("_source"), hit.get("fields")
     listed = {name: cell_at(fields, name, "text") for name in fields} if isinstance(fields, dict) else {}
     return hit | listed | (source if isinstance(source, dict) else {})

@@ -14,7 +14,7 @@ _SPACED_HEADER = r" *+\w++(?: ++\w++)++ *+[\r\n]"
 _SPACED_ROW = rf"{_KEY}(?: ++{_KEY})+ {{2,}}\S"
 _MAY_BE_TABLE = re.compile(
     rf"\s*+(?:{_KEY}(?: *[|\t]|[,;]\S)|{_SPACED_ROW}|(?=\w*?_|.{{0,40}}?  ){_SPACED_HEADER}"
-    rf"|(?:.{{0,200}}+\n){{0,3}}?(?:{_HEADER}|{_RULED}))"
+    rf"|{_HEADER}|(?:.{{0,200}}+\n){{1,3}}?(?:(?![\w ]*+, ){_HEADER}|{_RULED}))"  # under a title, but not "Boston, MA"
 )
 _PROSE = re.compile(r"[^\W\d]{2} [^\W\d]|[a-z]{3}\.")
 _DATABASE_HEADING = re.compile(r"_|\b(?:id|key|mrn|patient)\b|[a-z](?-i:I[Dd]|Key)\b", re.IGNORECASE)
@@ -28,6 +28,7 @@ def may_be_table(text: str) -> bool:
 
 def is_table(head: str, columns: Columns) -> bool:
     """Whether it is a table of notes, and not a note with a table in it. Raises for one without the columns."""
+    refuse_fixed_width(head, columns)
     header = header_line(head, columns)[1]
     has_text, fields = columns.fit(header)
     if has_text:

@@ -58,7 +58,8 @@ def test_each_order_in_an_oru_is_its_own_patients_note(read):
     [
         ("OBX|1|RP|^Note||letter.pdf", "only points"),
         ("OBX|1|TX" + "|" * hl7v2.MAX_FIELDS, "limit"),
-        ("TXA|2", "two TXA"), ("0BX|1|TX|^Note||Smokes.", "not a segment"),
+        ("TXA|2", "two TXA"),
+        ("0BX|1|TX|^Note||Smokes.", "not a segment"),
     ],
     ids=range(4),
 )

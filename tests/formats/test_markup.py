@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from es_smoke.errors import InputError
 from es_smoke.formats.html import MAX_DEPTH
 from es_smoke.formats.markup import readable
+from es_smoke.formats.rtf import MAX_GROUPS
 
 RTF = r"{\rtf1\ansi{\fonttbl{\f0\fswiss Arial;}}\f0 %s}"
 
@@ -43,6 +44,11 @@ def test_the_limit_on_depth():
     assert readable("<div>" * (MAX_DEPTH - 10) + "deep") == "deep"
     with pytest.raises(InputError, match="deeper than the limit"):
         readable("<div>" * MAX_DEPTH * 100)
+
+
+def test_the_limit_on_groups():
+    with pytest.raises(InputError, match="limit"):
+        readable(RTF % ("{" * MAX_GROUPS))
 
 
 PARTS = ["<p>", "</p>", "<br>", "&lt;", "&amp;", "lt;", "br>", "<", " ", "\n", "a", "{\\rtf1 ", "\\{", "\\\\rtf", "}"]
