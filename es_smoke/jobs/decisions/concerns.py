@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterator, Sequence
 
 from es_smoke.jobs.decisions.effects import as_seen, decided_note, is_same_note
-from es_smoke.jobs.decisions.events import Decision, Seen
+from es_smoke.jobs.decisions.events import Decision, Seen, by_id
 from es_smoke.jobs.patients import Patient
 from es_smoke.jobs.patients.timeline import years_between
 from es_smoke.records import Label, Result
@@ -51,9 +51,11 @@ def _unanswered(decisions: Sequence[Decision]) -> list[Decision]:
 
 
 def _about(decision: Decision, notes: Sequence[Seen], decisions: Sequence[Decision]) -> Iterator[str]:
-    for seen in decision.seen:
-        if decision.note_id in (None, seen.result.id) and not any(is_same_note(seen, note) for note in notes):
-            yield NOTE_CHANGED
+    now = by_id(notes)
+    about = (seen for seen in decision.seen if decision.note_id in (None, seen.result.id))
+    if not all(any(is_same_note(seen, note) for note in now.get(seen.result.id, ())) for seen in about):
+        yield NOTE_CHANGED
+        return
     for note in notes:
         is_new = not any(as_seen(later, note) for later in decisions if later.number >= decision.number)
         if is_new and _contradicts(decided_note(note, decisions), decision):

@@ -71,7 +71,9 @@ class Corrections:
         summary = summary_of(notes, applied)
         checks = [decision for decision in decisions if decision.note_id is None]
         if checks and not reasons:
-            as_checked = summary_of([note for note in notes if effects.as_seen(checks[-1], note)], applied)
+            as_checked = summary_of(
+                [n for n in notes if effects.as_seen(checks[-1], n) or effects.is_silent(n.result)], applied
+            )
             reasons = concerns.since_checked(as_checked.row, summary.row)
             if not reasons:
                 _settle(summary.row, as_checked.row, decisions)

@@ -19,16 +19,29 @@ def entry_id(decision: Decision) -> str:
 
 
 def is_same_note(before: Seen, now: Seen) -> bool:
-    """Results carry digests of their statements alone. Where the whole text is known, that is what counts."""
-    if (before.result.id, before.result.date) != (now.result.id, now.result.date):
+    """Of two with one id. A result knows only its statements; where the whole text is known, that counts."""
+    if before.result.date != now.result.date:
         return False
     if before.text_digest and now.text_digest:
         return before.text_digest == now.text_digest
-    return [found.digest for found in before.result.evidence] == [found.digest for found in now.result.evidence]
+    return says_the_same(before.result, now.result)
+
+
+def says_the_same(one: Result, other: Result) -> bool:
+    """The results of 0.1.0 have no digests, and go by where their statements stand."""
+    return len(one.evidence) == len(other.evidence) and all(
+        a.digest == b.digest if a.digest and b.digest else (a.start, a.end) == (b.start, b.end)
+        for a, b in zip(one.evidence, other.evidence, strict=True)
+    )
+
+
+def is_silent(result: Result) -> bool:
+    """Most notes are, and a decision keeps no record of them."""
+    return result.label is Label.UNKNOWN and not (result.evidence or result.review)
 
 
 def as_seen(decision: Decision, note: Seen) -> Seen | None:
-    return next((seen for seen in decision.seen if is_same_note(seen, note)), None)
+    return next((seen for seen in decision.seen_by_id.get(note.result.id, ()) if is_same_note(seen, note)), None)
 
 
 def decided_note(note: Seen, decisions: Sequence[Decision]) -> Result:

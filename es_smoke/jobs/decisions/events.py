@@ -1,6 +1,8 @@
 """What the decisions file records. These names and fields are its stored format: add to them, and never change one."""
 
 import datetime
+from collections.abc import Iterable
+from functools import cached_property
 
 from msgspec import Struct, field
 
@@ -22,7 +24,15 @@ class Seen(Struct, omit_defaults=True):
     text_digest: str | None = None
 
 
-class Decision(Event, kw_only=True):
+def by_id(notes: Iterable[Seen]) -> dict[str, list[Seen]]:
+    """Two files, or two indexes, may use one id."""
+    found: dict[str, list[Seen]] = {}
+    for note in notes:
+        found.setdefault(note.result.id, []).append(note)
+    return found
+
+
+class Decision(Event, kw_only=True, dict=True):
     """A confirmation holds the values that were shown. A correction holds those given, and leaves the rest be."""
 
     patient_id: str
@@ -35,6 +45,10 @@ class Decision(Event, kw_only=True):
     comment: str = ""
     seen: list[Seen] = []
     after: int = 0  # the number of the patient's latest decision that the reviewer's page showed
+
+    @cached_property
+    def seen_by_id(self) -> dict[str, list[Seen]]:
+        return by_id(self.seen)
 
 
 class Undo(Event, kw_only=True):
@@ -73,7 +87,7 @@ class Labelling(Event, kw_only=True):
 
     sample: int
     place: int
-    label: Label
+    label: Label | None  # None leaves the note out, since it is no longer as it was drawn
     settles: bool = False
 
 

@@ -14,14 +14,19 @@ class Study:
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
-        self.blind: dict[str, dict[int, Label]] = {}  # by reviewer, and then by place in the sample
+        self.places = list(range(len(sample.notes)))  # less those that were left out
+        self.blind: dict[str, dict[int, Label]] = {}  # by reviewer, and then by place
         self.settled: dict[int, Label] = {}
 
     def add(self, labelling: Labelling) -> None:
-        if labelling.settles:
+        if labelling.label is None:
+            self.places = [place for place in self.places if place != labelling.place]
+        elif labelling.settles:
             self.settled[labelling.place] = labelling.label
         elif self.is_open_to(labelling.who):
-            self.blind.setdefault(self._known_as(labelling.who), {})[labelling.place] = labelling.label
+            name = self._known_as(labelling.who)
+            self.blind = self.blind | {name: self.labels_of(name)}  # a new one, since a page may be reading the old
+            self.blind[name][labelling.place] = labelling.label
 
     def is_open_to(self, who: str) -> bool:
         return not self.is_labelled and (self._known_as(who) in self.blind or len(self.blind) < REVIEWERS)
@@ -31,44 +36,46 @@ class Study:
 
     def next_for(self, who: str) -> int | None:
         done = self.labels_of(who)
-        return next((place for place in range(len(self.sample.notes)) if place not in done), None)
+        return next((place for place in self.places if place not in done), None)
 
     @property
     def is_labelled(self) -> bool:
-        return sum(map(len, self.blind.values())) == REVIEWERS * len(self.sample.notes)
+        # From the end, where an unfinished one shows soonest.
+        given = (place in labels for place in reversed(self.places) for labels in self.blind.values())
+        return len(self.blind) == REVIEWERS and bool(self.places) and all(given)
 
     @property
-    def pairs(self) -> list[tuple[Label, Label]]:
+    def pairs(self) -> dict[int, tuple[Label, Label]]:
         """Empty until both have finished, so that neither can learn of the other's labels."""
         if not self.is_labelled:
-            return []
+            return {}
         first, second = self.blind.values()
-        return [(first[place], second[place]) for place in range(len(self.sample.notes))]
+        return {place: (first[place], second[place]) for place in self.places}
 
     @property
     def differences(self) -> list[int]:
-        return [place for place, (first, second) in enumerate(self.pairs) if first is not second]
+        return [place for place, (first, second) in self.pairs.items() if first is not second]
 
     @property
     def unsettled(self) -> list[int]:
         return [place for place in self.differences if place not in self.settled]
 
     @property
-    def outcomes(self) -> list[tuple[Label, Label]]:
+    def outcomes(self) -> dict[int, tuple[Label, Label]]:
         """Each note's predicted and final label. Empty until all is settled, since predictions would sway that."""
         if self.unsettled:
-            return []
+            return {}
         notes = self.sample.notes
-        return [(notes[at].predicted, self.settled.get(at, first)) for at, (first, _) in enumerate(self.pairs)]
+        return {at: (notes[at].predicted, self.settled.get(at, first)) for at, (first, _) in self.pairs.items()}
 
     def agreement(self) -> Agreement:
-        return agreement(self.pairs)
+        return agreement(list(self.pairs.values()))
 
     def estimates(self) -> Estimates:
-        return weighted(self.outcomes, self.sample.strata)
+        return weighted(list(self.outcomes.values()), self.sample.strata)
 
     def confusion(self) -> Counter[tuple[Label, Label]]:
-        return Counter(self.outcomes)
+        return Counter(self.outcomes.values())
 
     def _known_as(self, who: str) -> str:
         return next((name for name in self.blind if name.casefold() == who.casefold()), who)

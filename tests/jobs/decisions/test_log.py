@@ -1,9 +1,11 @@
+import json
 import sqlite3
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from es_smoke.errors import InputError
@@ -74,3 +76,18 @@ def test_a_missing_file_is_not_taken_for_no_decisions():
     PATH.unlink()
     with pytest.raises(InputError, match="cannot be used"):
         log.append(Undo(who="nurse-a", decision=1))
+
+
+def test_every_field_of_format_1_is_still_read():
+    def holds(read, stored):
+        if isinstance(stored, dict):
+            return all(holds(read[name], value) for name, value in stored.items())
+        return (
+            all(map(holds, read, stored)) and len(read) == len(stored) if isinstance(stored, list) else read == stored
+        )
+
+    lines = Path(__file__).with_name("format-1.jsonl").read_text().splitlines()
+    log = Log(PATH, create=True)
+    for line in lines:
+        run_sql(f"INSERT INTO events (event) VALUES ('{line}')")
+    assert holds(json.loads(msgspec.json.encode(list(log.events()))), list(map(json.loads, lines)))
