@@ -17,6 +17,7 @@ from es_smoke.cli.commands.index import index
 from es_smoke.cli.commands.patients import patients
 from es_smoke.cli.commands.review import review
 from es_smoke.cli.commands.rollback import rollback
+from es_smoke.cli.commands.serve import serve
 from es_smoke.cli.commands.status import status
 from es_smoke.cli.terminal import say
 from es_smoke.errors import EsSmokeError, UsageError
@@ -35,6 +36,7 @@ for command in (
     review,
     annotate,
     patients,
+    serve,
     status,
     rollback,
 ):

@@ -1,0 +1,106 @@
+"""`es-smoke serve`"""
+
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from es_smoke.cli.index_options import in_date_order, notes_from, with_selection
+from es_smoke.cli.input_options import with_read_options
+from es_smoke.cli.output_options import Faults
+from es_smoke.cli.patient_options import AsOf, GuidelineOption, People, day_asked
+from es_smoke.cli.settings_options import with_settings
+from es_smoke.cli.shared_options import K, Workers
+from es_smoke.cli.terminal import announce, say
+from es_smoke.errors import InputError, UsageError
+from es_smoke.formats import ReadOptions, refuse_overwrite
+from es_smoke.jobs.annotate.job import Selection
+from es_smoke.jobs.patients import DEFAULT_GUIDELINE, read_people
+from es_smoke.records import Note, Result
+from es_smoke.settings import Settings
+from es_smoke.stores import open_store
+
+PROGRESS_SECONDS = 2
+PANEL = "Behind a sign-in proxy"
+
+
+@with_settings
+@with_read_options
+@with_selection
+def serve(
+    settings: Settings,
+    read_options: ReadOptions,
+    selection: Selection | None,
+    paths: Annotated[list[Path] | None, Argument(help="Files or folders of notes.")] = None,
+    results_index: Annotated[str | None, Option(help="What `annotate` wrote for --notes-index.")] = None,
+    people: People = None,
+    as_of: AsOf = None,
+    guideline: GuidelineOption = DEFAULT_GUIDELINE,
+    corrections: Annotated[Path, Option(metavar="FILE", help="Where decisions are kept.")] = Path("decisions.sqlite"),
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any that is free.")] = 8765,
+    secret_file: Annotated[Path | None, Option(help="Keeps the secret across restarts. Made if need be.")] = None,
+    proxy_url: Annotated[str | None, Option(help="The address that reviewers type.", rich_help_panel=PANEL)] = None,
+    user_header: Annotated[str, Option(help="Names the reviewer.", rich_help_panel=PANEL)] = "X-Forwarded-User",
+    host: Annotated[str, Option(help="The address to listen on.", rich_help_panel=PANEL)] = "127.0.0.1",
+    k: K = None,
+    workers: Workers = None,
+) -> None:
+    """Review patients, teach and validate in a browser."""
+    from es_smoke.jobs.casebook.book import Casebook, Terms
+    from es_smoke.jobs.decisions.log import Log
+    from es_smoke.web import create_app, server
+    from es_smoke.web.access import Access
+
+    if bool(paths) == bool(selection) or (results_index and paths):
+        raise UsageError("Give either files of notes, or --notes-index, with --results-index if it is annotated.")
+    refuse_overwrite(corrections, paths or [])
+    faults, order = Faults(), read_options.date_order
+    access = Access.of(host, secret_file, proxy_url, user_header)
+    with server.listen(access, port) as listening, closing(open_store(settings)) as store:
+        persons = read_people(people, ReadOptions(date_order=order), on_error=faults) if people else {}
+        terms = Terms(persons, day_asked(as_of, order), guideline, k, order)
+        fetch = _fetcher(settings, in_date_order(selection, order), faults) if selection and results_index else None
+        book = Casebook(store, Log(corrections, create=True), terms, fetch)
+        announce(book.classifier.engine, k)
+        if results_index:
+            read = _annotated(settings, results_index, faults)
+        else:
+            read = book.classified(notes_from(settings, paths, read_options, selection, faults), workers)
+        book.load(faults.unless_none(read, "notes"), _counting, faults, say)
+        book.faults = faults.count
+        say(f"Decisions are kept in {corrections.absolute()}. Open this link, and press Ctrl-C here when you are done:")
+        print(access.link(listening.getsockname()[1]), flush=True)
+        server.create(create_app(book, access), access, listening).run()
+
+
+def _annotated(settings: Settings, index: str, faults: Faults) -> Iterator[tuple[Result, str | None]]:
+    from es_smoke.jobs.annotate.reading import read_results, unfinished_runs
+
+    for warning in unfinished_runs(settings, index):
+        faults(InputError(warning))
+    return ((result, None) for result in read_results(settings, index))
+
+
+def _fetcher(settings: Settings, selection: Selection, faults: Faults) -> Callable[[Collection[str]], Iterable[Note]]:
+    from es_smoke.jobs.annotate.reading import read_indexed_notes
+
+    fetch = partial(read_indexed_notes, settings, selection, on_error=faults)
+    list(fetch([], on_notice=say))  # so that a wrong index or field is told of now, and not on a nurse's page
+    return fetch
+
+
+def _counting(items: Iterable[Any], name: str) -> Iterator[Any]:
+    """In plain lines, which show in a service's log too."""
+    count, said = 0, time.monotonic()
+    for count, item in enumerate(items, 1):
+        if count == 1:
+            said = time.monotonic()
+        elif time.monotonic() - said >= PROGRESS_SECONDS:
+            say(f"Preparing {name}: {count:,} so far.")
+            said = time.monotonic()
+        yield item
+    say(f"{name.capitalize()} ready: {count:,}.")

@@ -1,0 +1,5 @@
+"""The work behind the review pages.
+
+A `book` holds a `working_copy` of the notes and a `worklist` of patients, and follows the decisions file. A `chart` is
+one patient opened in it. `lessons` and `samples` are the two jobs that go through all of its notes.
+"""

@@ -1,0 +1,32 @@
+"""The review pages. They parse forms and lay out answers; `jobs.casebook` does the work."""
+
+from flask import Flask, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from jinja2 import StrictUndefined
+
+from es_smoke.jobs.casebook.book import Casebook
+from es_smoke.web import wording
+from es_smoke.web.access import Access
+from es_smoke.web.guards import guard
+from es_smoke.web.pages import patient, reviewer, teach, validate, waiting, worklist
+from es_smoke.web.site import Site
+
+
+def create_app(book: Casebook, access: Access) -> Flask:
+    app = Flask(__name__)
+    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.filters.update(wording.FILTERS)
+    app.jinja_env.globals.update(wording.GLOBALS)
+    app.extensions["site"] = Site(book)
+    guard(app, access)
+
+    @app.before_request
+    def _prepare() -> ResponseReturnValue | None:
+        if not g.who and request.endpoint not in ("static", "reviewer.ask", "reviewer.name"):
+            return redirect(url_for("reviewer.ask"), 303)
+        book.catch_up()
+        return None
+
+    for module in (worklist, patient, teach, validate, reviewer, waiting):
+        app.register_blueprint(module.pages)
+    return app

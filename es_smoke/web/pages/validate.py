@@ -1,0 +1,71 @@
+"""Validation: draw a sample, label it blind, settle the differences, and read the figures."""
+
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from es_smoke.formats import write_sheet
+from es_smoke.jobs.casebook import samples
+from es_smoke.jobs.validation.study import Study
+from es_smoke.web import forms
+from es_smoke.web.downloads import download
+from es_smoke.web.pages.waiting import wait_for
+from es_smoke.web.site import site
+from es_smoke.web.task import Task
+
+pages = Blueprint("validate", __name__, url_prefix="/validate")
+
+
+@pages.get("")
+def show() -> ResponseReturnValue:
+    return render_template("validate.html", studies=list(site().book.studies.values()), sizes=samples.SIZES)
+
+
+@pages.post("")
+def draw() -> ResponseReturnValue:
+    book, who, size, seed = site().book, g.who, forms.whole_number("size"), forms.whole_number("seed")
+    return wait_for(Task("Drawing the sample", lambda _: samples.draw(book, who, size, seed), "validate.drawn"))
+
+
+@pages.get("/drawn/<token>")
+def drawn(token: str) -> ResponseReturnValue:
+    return redirect(url_for(".study", number=site().task(token).outcome.result()), 303)
+
+
+@pages.get("/<int:number>")
+def study(number: int) -> ResponseReturnValue:
+    ordinal = sum(earlier <= number for earlier in list(site().book.studies))
+    return render_template("validate_study.html", study=_study(number), ordinal=ordinal)
+
+
+@pages.get("/<int:number>/<int:place>")
+def note(number: int, place: int) -> ResponseReturnValue:
+    found = _study(number, place)
+    if not (found.is_open_to(g.who) or place in found.differences):
+        return redirect(url_for(".study", number=number), 303)
+    shown = samples.note_of(site().book, found.sample.notes[place])
+    return render_template("validate_note.html", study=found, place=place, note=shown)
+
+
+@pages.post("/<int:number>/<int:place>")
+def label(number: int, place: int) -> ResponseReturnValue:
+    found, settles = _study(number, place), "settles" in request.form
+    if "leave_out" in request.form:
+        samples.leave_out(site().book, found, g.who, place)
+    else:
+        samples.give_label(site().book, found, g.who, place, forms.label(), settles=settles)
+    following = next(iter(found.unsettled), None) if settles else found.next_for(g.who)
+    if following is None:
+        return redirect(url_for(".study", number=number), 303)
+    return redirect(url_for(".note", number=number, place=following), 303)
+
+
+@pages.get("/<int:number>/labels.csv")
+def export(number: int) -> ResponseReturnValue:
+    if not (found := _study(number)).outcomes:
+        abort(409, "The labels stay hidden until both reviewers have finished, and their differences are settled.")
+    return download("validation.csv", lambda path: write_sheet(path, samples.Labelled._fields, samples.labelled(found)))
+
+
+def _study(number: int, place: int = 0) -> Study:
+    found = site().book.studies.get(number)
+    return found if found and place < len(found.sample.notes) else abort(404, "There is no such sample, or note in it.")

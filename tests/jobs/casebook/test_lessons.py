@@ -1,0 +1,47 @@
+import pytest
+
+from es_smoke import Label, training
+from es_smoke.errors import UsageError
+from es_smoke.jobs.casebook import lessons
+from es_smoke.jobs.casebook.chart import Chart
+from tests.jobs.casebook.books import note, open_book
+
+TEXTS = ["Tobacco per intake form.", "Tobacco: see the blue sheet.", "Tobacco as in the last letter."]
+
+
+def unheard(share):
+    pass
+
+
+@pytest.fixture
+def book():
+    return open_book([note(f"p{at}", text) for at, text in enumerate(TEXTS)])
+
+
+def preview(book, at):
+    (result,) = Chart(book, f"p{at}").notes
+    taught = lessons.Taught(result.patient_id, result.id, result.date, result.evidence[0], Label.PAST_SMOKER)
+    return lessons.preview(book, taught, unheard)
+
+
+def site_sentences(book):
+    return sorted({example.text for example in book.store.load().examples if example.source == "site"})
+
+
+def test_lessons_add_up_and_roll_back_as_far_as_versions_are_kept(book):
+    for at in range(3):
+        lessons.teach(book, "nurse-a", preview(book, at), unheard)
+    assert site_sentences(book) == sorted(TEXTS)
+    while lesson := lessons.undoable(book):
+        lessons.roll_back(book, "nurse-a", lesson.number, unheard)
+    assert site_sentences(book) == TEXTS[:1]
+
+
+def test_neither_undoes_what_somebody_else_has_indexed(book):
+    first, second = preview(book, 0), preview(book, 1)
+    lessons.teach(book, "nurse-a", first, unheard)
+    with pytest.raises(UsageError, match="since this preview"):
+        lessons.teach(book, "nurse-b", second, unheard)
+    book.store.publish(training.starter_version())
+    with pytest.raises(UsageError, match="not rolled back"):
+        lessons.roll_back(book, "nurse-a", book.lessons[0].number, unheard)

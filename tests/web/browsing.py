@@ -1,0 +1,80 @@
+import os
+import re
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+
+LAPTOP, TABLET = {"width": 1366, "height": 768}, {"width": 768, "height": 1024}
+
+
+class Reviewer:
+    """One person's browser."""
+
+    def __init__(self, browser, link, name):
+        self.page = browser.new_page(viewport=LAPTOP)
+        self.page.set_default_timeout(20_000)
+        self.faults, self.addresses = [], []
+        self.page.on("pageerror", self.faults.append)
+        self.page.on("console", self._heard)
+        self.page.on("request", lambda request: self.addresses.append(request.url))
+        self.response = self.page.goto(link)
+        if name:
+            self.give_name(name)
+
+    def _heard(self, message):
+        # A refusal is an answer, and a stopped server may still be asked for its icon.
+        if not re.search("status of 4|net::ERR", message.text):
+            self.faults.append(message.text)
+
+    def give_name(self, name):
+        self.page.get_by_label("Your name").fill(name)
+        self.press("Enter")
+
+    def press(self, key):
+        """A key that leads to another page."""
+        with self.page.expect_navigation():
+            self.page.keyboard.press(key)
+
+    def click(self, words):
+        """A link or button that leads to another page."""
+        with self.page.expect_navigation():
+            self.page.locator("a:visible, button:visible").filter(has_text=words).first.click()
+
+    def open_patient(self, patient_id):
+        self.click("Worklist")
+        self.page.get_by_label("Patient id").fill(patient_id)
+        self.press("Enter")
+        self.click(patient_id)
+
+    def correct(self, status=None, **fields):
+        """Fills in the patient's correction, and saves it."""
+        self.page.keyboard.press("e")
+        form = self.page.locator(".side details")
+        if status:
+            form.get_by_label(status, exact=True).check()
+        for name, value in fields.items():
+            form.locator(f"[name={name}]").fill(value)
+        self.click("Save the correction")
+
+    def download(self, words):
+        with self.page.expect_download() as started:
+            self.page.get_by_text(words).click()
+        started.value.save_as(started.value.suggested_filename)
+        return Path(started.value.suggested_filename)
+
+    def text(self, selector="main"):
+        return " ".join(self.page.locator(selector).first.inner_text().split())
+
+    def texts(self, selector):
+        return [" ".join(text.split()) for text in self.page.locator(selector).all_inner_texts()]
+
+    def look(self, name):
+        """The page passes axe, and fits both widths. With TEST_PICTURES, it is saved in that folder to be seen."""
+        results = Axe().run(self.page)
+        assert results.violations_count == 0, results.generate_report()
+        for size in (TABLET, LAPTOP):
+            self.page.set_viewport_size(size)
+            overflowing = "[...document.querySelectorAll('html, .card')].filter(e => e.scrollWidth > e.clientWidth)"
+            assert self.page.evaluate(f"{overflowing}.length") == 0, (name, size)
+            if folder := os.environ.get("TEST_PICTURES"):
+                self.page.screenshot(path=Path(folder, f"{name}-{size['width']}.png"), full_page=True)
