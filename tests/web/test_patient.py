@@ -27,6 +27,10 @@ def test_the_timeline_the_quotes_the_marks_and_the_votes(serve, reviewer):
     nurse.page.keyboard.press("e")
     nurse.look("patient")
 
+    nurse.open_patient("C1023")
+    nurse.correct(pack_years="60")
+    assert nurse.texts(FIGURES) == ["Current smoker", "60", "0.3"]  # their recent stop is kept
+
     nurse.open_patient("C1032")
     assert "has no notes" in nurse.text()
     nurse.look("patient-empty")

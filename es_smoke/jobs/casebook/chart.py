@@ -2,7 +2,7 @@
 
 import datetime
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -58,9 +58,8 @@ class Chart:
 
     def decision_on(self, position: int) -> Decision | None:
         """The latest about this note, as it is now."""
-        kept = self._kept[position]
-        about_it = (d for d in reversed(self.in_force) if d.note_id == kept.result.id and effects.as_seen(d, kept))
-        return next(about_it, None)
+        seen = ((d, effects.as_seen(d, self._kept[position])) for d in reversed(self.in_force))
+        return next((decision for decision, note in seen if note and note.is_subject), None)
 
     def open(self, positions: Sequence[int]) -> dict[int, Opened]:
         """A note that has left its index is missing."""
@@ -91,7 +90,7 @@ class Chart:
             patient_id=self.patient_id,
             note_id=note.id if note else None,
             day=day,
-            seen=[_without_words(kept) for kept in self._kept if self._matters(kept.result, note)],
+            seen=list(self._seen(position)),
             after=after,
             **verdict._asdict(),
         )
@@ -101,9 +100,13 @@ class Chart:
         if any(decision.number == number for decision in self.in_force):  # else another reviewer was quicker
             self._book.record(Undo(who=who, decision=number))
 
-    def _matters(self, result: Result, decided: Result | None) -> bool:
-        named = {decided and decided.id, *(decision.note_id for decision in self.in_force)}
-        return result.id in named or not effects.is_silent(result)
+    def _seen(self, subject: int | None) -> Iterator[Seen]:
+        """The notes that say something, or have been decided about, without their words."""
+        decided = {decision.note_id for decision in self.in_force}
+        for position, kept in enumerate(self._kept):
+            if position == subject or kept.result.id in decided or not effects.is_silent(kept.result):
+                evidence = [replace(found, text="") for found in kept.result.evidence]
+                yield Seen(replace(kept.result, evidence=evidence), kept.text_digest, position == subject)
 
     @staticmethod
     def _in_order(notes: list[Kept]) -> list[Kept]:
@@ -119,8 +122,3 @@ class Chart:
 def reading(result: Result) -> Result:
     """A result, less what differs between index versions even where they agree."""
     return replace(result, votes={}, model="")
-
-
-def _without_words(kept: Kept) -> Seen:
-    evidence = [replace(found, text="") for found in kept.result.evidence]
-    return Seen(replace(kept.result, evidence=evidence), kept.text_digest)

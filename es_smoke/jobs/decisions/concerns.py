@@ -42,17 +42,17 @@ def since_checked(as_checked: Patient, now: Patient) -> list[str]:
 
 def _unanswered(decisions: Sequence[Decision]) -> list[Decision]:
     """Deciding about a note again answers for that note, and deciding about the patient for everything before."""
-    latest: dict[str | None, Decision] = {}
+    latest: dict[object, Decision] = {}
     for decision in decisions:
         if decision.note_id is None:
             latest.clear()
-        latest[decision.note_id] = decision
+        latest[decision.subject] = decision
     return list(latest.values())
 
 
 def _about(decision: Decision, notes: Sequence[Seen], decisions: Sequence[Decision]) -> Iterator[str]:
     now = by_id(notes)
-    about = (seen for seen in decision.seen if decision.note_id in (None, seen.result.id))
+    about = filter(decision.is_about, decision.seen)
     if not all(any(is_same_note(seen, note) for note in now.get(seen.result.id, ())) for seen in about):
         yield NOTE_CHANGED
         return
@@ -83,7 +83,7 @@ def _contradicts(new: Result, decision: Decision) -> bool:
 
 
 def _clash(one: Decision, other: Decision) -> bool:
-    if one.note_id != other.note_id:  # one of them confirmed a patient whose figures the other had just changed
+    if one.subject != other.subject:  # one of them confirmed a patient whose figures the other had just changed
         return other.note_id is None and not one.confirms
     return (one.label, one.pack_years, one.quit_date) != (other.label, other.pack_years, other.quit_date)
 

@@ -46,7 +46,7 @@ def as_seen(decision: Decision, note: Seen) -> Seen | None:
 
 def decided_note(note: Seen, decisions: Sequence[Decision]) -> Result:
     """A checked note keeps the reading that was checked, whatever is taught later, and then takes its corrections."""
-    about_it = [(d, seen) for d in decisions if d.note_id in (None, note.result.id) and (seen := as_seen(d, note))]
+    about_it = [(d, seen) for d in decisions if (seen := as_seen(d, note)) and d.is_about(seen)]
     if not about_it:
         return note.result
     result = replace(about_it[-1][1].result, evidence=note.result.evidence, review=None)
@@ -79,10 +79,10 @@ def history(notes: Sequence[Seen], decisions: Sequence[Decision], corrections: S
 
 
 def _corrected(result: Result, decision: Decision) -> Result:
+    """With no evidence: the words no longer bear it out, and by them it might be taken for a pasted copy."""
     if decision.label in NO_AMOUNTS:
-        detail = _DETAILS.get(decision.label)
-        return Result(result.id, result.patient_id, result.date, decision.label, result.evidence, detail=detail)
-    result = replace(result)
+        return Result(result.id, result.patient_id, result.date, decision.label, detail=_DETAILS.get(decision.label))
+    result = replace(result, evidence=[])
     if decision.label is not result.label:
         result.label, result.detail = decision.label, _DETAILS.get(decision.label)
         result.years_since_quit = result.years_since_quit_least = result.years_since_quit_most = None
@@ -97,10 +97,11 @@ def _corrected(result: Result, decision: Decision) -> Result:
 
 def _overruled(result: Result, correction: Decision) -> Result:
     """What an earlier note can still add. One whose status cannot stand says only that the patient has smoked."""
-    if correction.label in NO_AMOUNTS or result.label in NO_AMOUNTS:
+    can_stand = _can_stand(result, correction)
+    if correction.label in NO_AMOUNTS or (result.label in NO_AMOUNTS and not can_stand):
         return Result(result.id, result.patient_id, result.date, Label.UNKNOWN)
     result = replace(result)
-    if not _can_stand(result, correction):
+    if not can_stand:
         result.label, result.detail = Label.SMOKER, None
         result.years_since_quit = result.years_since_quit_least = result.years_since_quit_most = None
     if correction.pack_years is not None:
@@ -110,9 +111,9 @@ def _overruled(result: Result, correction: Decision) -> Result:
 
 
 def _can_stand(result: Result, correction: Decision) -> bool:
-    """Having smoked fits any later stop. A stop fits only a past smoker whose quit date was left be."""
+    """Having smoked fits any later stop. Not smoking fits only a past smoker whose quit date was left be."""
     if result.label is Label.CURRENT_SMOKER and result.detail != "quit":
         until = correction.quit_date or correction.day
         return correction.label is not Label.SMOKER and bool(result.date and until and result.date < until)
-    is_rival = result.label is Label.CURRENT_SMOKER and result.date == correction.day
+    is_rival = result.detail == "never" or (result.label is not correction.label and result.date == correction.day)
     return correction.label is Label.PAST_SMOKER and not correction.quit_date and not is_rival

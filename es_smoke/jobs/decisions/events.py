@@ -22,6 +22,7 @@ class Seen(Struct, omit_defaults=True):
 
     result: Result
     text_digest: str | None = None
+    is_subject: bool = False  # of a decision about one note: its id alone may be shared
 
 
 def by_id(notes: Iterable[Seen]) -> dict[str, list[Seen]]:
@@ -45,6 +46,13 @@ class Decision(Event, kw_only=True, dict=True):
     comment: str = ""
     seen: list[Seen] = []
     after: int = 0  # the number of the patient's latest decision that the reviewer's page showed
+
+    @property
+    def subject(self) -> tuple[str, datetime.date | None] | None:
+        return None if self.note_id is None else (self.note_id, self.day)
+
+    def is_about(self, seen: Seen) -> bool:
+        return self.note_id is None or seen.is_subject
 
     @cached_property
     def seen_by_id(self) -> dict[str, list[Seen]]:

@@ -37,3 +37,10 @@ def test_any_new_word_in_a_corrected_note_brings_it_back_and_new_spacing_does_no
     Chart(open_book([note("p1", "Gave up the habit.")]), "p1").decide("nurse-a", 0, PAST, 0)
     (row,) = open_book([note("p1", text)]).worklist.everyone_on(View("everyone"))
     assert (row.label, row.checked) == (label, checked)
+
+
+@pytest.mark.parametrize("date", ["2020-01-01", "2026-01-01"])
+def test_of_two_notes_with_one_id_only_the_one_chosen_is_corrected(date):
+    book = open_book([note("p1", "Smokes daily.", note_id="visit"), note("p1", "Smokes cigars.", date, "visit")])
+    Chart(book, "p1").decide("nurse-a", 0, PAST, 0)
+    assert [result.label for result in Chart(book, "p1").notes] == [Label.PAST_SMOKER, Label.CURRENT_SMOKER]

@@ -5,6 +5,7 @@ from es_smoke.errors import UsageError
 from es_smoke.jobs.casebook import lessons
 from es_smoke.jobs.casebook.chart import Chart
 from tests.jobs.casebook.books import note, open_book
+from tests.servers import sample
 
 TEXTS = ["Tobacco per intake form.", "Tobacco: see the blue sheet.", "Tobacco as in the last letter."]
 
@@ -45,3 +46,14 @@ def test_neither_undoes_what_somebody_else_has_indexed(book):
     book.store.publish(training.starter_version())
     with pytest.raises(UsageError, match="not rolled back"):
         lessons.roll_back(book, "nurse-a", book.lessons[0].number, unheard)
+
+
+def test_on_a_cluster_a_lesson_goes_live_and_is_rolled_back(store):
+    first = store.publish(sample.version()).manifest.model
+    book = open_book([note("p0", "Denies tobacco.")])
+    lessons.teach(book, "nurse-a", preview(book, 0), unheard)
+    assert "Denies tobacco." in site_sentences(book)
+    assert store.load().manifest.method == "paper"
+    lessons.roll_back(book, "nurse-a", book.lessons[0].number, unheard)
+    assert store.load().manifest.model == first
+    book.store.close()

@@ -29,7 +29,7 @@ class Case:
         return [self.classifier.classify_one(Note(text, day, "p", date(day))) for day, text in notes.items()]
 
     def decide(self, notes, label, note_id=None, *, who="nurse-a", confirms=False, **given):
-        number, seen = next(self.numbers), [Seen(result) for result in self.results(notes)]
+        number, seen = next(self.numbers), [Seen(result, None, result.id == note_id) for result in self.results(notes)]
         given = {"day": date(note_id) if note_id else DAY, "after": number - 1} | given
         self.corrections.add(
             Decision(
@@ -69,6 +69,7 @@ def case(classifier):
         (STOPPED, PAST, {"pack_years": 40}, "no"),
         (STOPPED, PAST, {"quit_date": date("2018-01-01")}, "yes"),
         (NEVER, PAST, {"pack_years": 25, "quit_date": date("2018-01-01")}, "yes"),
+        ({"2000-01-01": "Smokes daily.", "2005-01-01": "Does not smoke."}, PAST, {"pack_years": 40}, "no"),
         ({}, CURRENT, {"pack_years": 20}, "yes"),
     ],
 )
@@ -106,6 +107,13 @@ def test_a_corrected_note_is_read_anew_and_the_patient_is_still_to_check(case):
     case.decide(STOPPED, PAST, "2020-01-01", pack_years=3, quit_date=date("2018-01-01"))
     row = case.row(STOPPED)
     assert (row.pack_years, row.years_since_quit, row.checked) == (3, 8, None)
+
+
+def test_a_corrected_note_is_not_taken_for_a_pasted_one(case):
+    pasted = dict.fromkeys(["2010-01-01", "2025-01-01"], "Quit smoking 10 years ago. 30 pack-years.")
+    case.decide(pasted, CURRENT, "2025-01-01", pack_years=35)
+    row = case.row(pasted)
+    assert (row.label, row.pack_years, row.eligible) == (CURRENT, 35, "yes")
 
 
 def test_it_changes_nobody_else_and_can_be_undone(case):
