@@ -11,6 +11,7 @@ from msgspec import Struct
 from es_smoke.errors import InputError
 from es_smoke.formats.cells import as_id, as_name
 from es_smoke.formats.columns import NOTE_NAMES, Columns, ReadOptions
+from es_smoke.formats.dates import parse_date
 from es_smoke.formats.file_reading import FileReading, OnError
 from es_smoke.formats.sheet import unguarded
 from es_smoke.formats.sources import find_sources
@@ -33,6 +34,10 @@ class Person(Struct, gc=False):
     index_date: datetime.date | None = None
     smoking_status: str | None = None
     listed: bool = True  # False for a patient whom the people table lacks
+
+    def __post_init__(self) -> None:
+        """A program may give the dates as strings or timestamps."""
+        self.birth_date, self.index_date = parse_date(self.birth_date), parse_date(self.index_date)
 
 
 def read_people(

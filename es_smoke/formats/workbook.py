@@ -17,8 +17,10 @@ def write(file: IO[bytes], rows: Rows) -> None:
     from xlsxwriter import Workbook
 
     header, batches = flat(rows)
-    with tempfile.TemporaryDirectory() as folder:  # private, and gone even if the run fails
-        book = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+    with (
+        tempfile.TemporaryDirectory() as folder,  # private, and gone even if the run fails
+        Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as book,
+    ):
         sheet = book.add_worksheet(f"{rows.type.__name__}s")
         as_text, as_date = book.add_format({"num_format": "@"}), book.add_format({"num_format": "yyyy-mm-dd"})
         for column, name in enumerate(header):
@@ -33,7 +35,6 @@ def write(file: IO[bytes], rows: Rows) -> None:
             _write_row(sheet, number, cells, as_text, as_date)
         sheet.freeze_panes(1, 1)
         sheet.autofilter(0, 0, number, len(header) - 1)
-        book.close()
 
 
 def _write_row(sheet: Any, number: int, cells: tuple[Any, ...], as_text: Any, as_date: Any) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from es_smoke.errors import InputError
 from es_smoke.formats.dates import parse_date
 from es_smoke.formats.file_reading import OnError, OnNotice
-from es_smoke.formats.people import Person, person_of
+from es_smoke.formats.people import Person, by_id, person_of
 from es_smoke.jobs.patients.grouping import by_patient
 from es_smoke.jobs.patients.row import Patient
 from es_smoke.jobs.patients.screening import DEFAULT_GUIDELINE, Guideline
@@ -20,14 +20,14 @@ def summarise(
     results: Iterable[Result],
     as_of: datetime.date | str | None = None,
     *,
-    people: Mapping[str, Person] | None = None,
+    people: Mapping[str, Person] | Iterable[Person] | None = None,
     guideline: Guideline = DEFAULT_GUIDELINE,
     summarise_one: SummariseOne = summarise_patient,
     on_error: OnError | None = None,
     on_notice: OnNotice | None = None,
 ) -> Iterator[Patient]:
     """One row for each patient and each of the `people`, in order of id."""
-    people, day = people or {}, parse_date(as_of)
+    people, day = people if isinstance(people, Mapping) else by_id(people or ()), parse_date(as_of)
     strangers = 0
     for patient_id, notes in by_patient(_checked(results, day, people, on_error), people):
         person = person_of(patient_id, people)

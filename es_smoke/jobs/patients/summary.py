@@ -1,7 +1,7 @@
 """One patient's results, and what their record says of them → their row."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, get_args
 
 import msgspec
@@ -54,10 +54,7 @@ def summarise_patient(
         fill_in(row, found)
         reasons += [*found.status.reasons, found.status.leader.result.review or ""]
     reasons += _reasons_of_silent_notes(row, usable)
-    if asked and any(note.date is None and note.label is not Label.UNKNOWN for note in notes):
-        reasons.append("undated notes were left out")
-    if row.notes_after and not asked:
-        reasons.append("notes dated far in the future were left out")
+    reasons += _reasons_of_dates(row, notes, was_asked=bool(asked))
     if not person.listed:
         reasons.append("not in the people table")
     reasons.append(_check_coded_status(row, person, found))
@@ -80,6 +77,16 @@ def _default_day(dates: list[datetime.date]) -> datetime.date:
         if date > day and years_between(day, date) < MISTYPED_YEARS:
             day = date
     return day
+
+
+def _reasons_of_dates(row: Patient, notes: list[Result], was_asked: bool) -> Iterator[str]:
+    if was_asked:
+        if any(note.date is None and note.label is not Label.UNKNOWN for note in notes):
+            yield "undated notes were left out"
+    elif row.notes_after:
+        yield "notes dated far in the future were left out"
+    elif row.as_of != (today := datetime.date.today()) and any(note.date and note.date <= today for note in notes):
+        yield "some notes are dated after today"
 
 
 def _reasons_of_silent_notes(row: Patient, notes: list[Result]) -> list[str]:

@@ -2,6 +2,7 @@ import csv
 import datetime
 import json
 import random
+import re
 from pathlib import Path
 
 import openpyxl
@@ -74,7 +75,7 @@ ANY_RESULT = st.builds(
 
 @given(st.lists(ANY_RESULT, min_size=1, max_size=10), st.integers())
 def test_any_results_give_the_same_rows_in_any_order(results, seed):
-    people = {name: Person(name, datetime.date(1960, 1, 1)) for name in "pq"}
+    people = [Person(name, "1960-01-01") for name in "pq"]
     rows = list(summarise(results, people=people))
     assert list(summarise(random.Random(seed).sample(results * 2, len(results) * 2), people=people)) == rows
     for row in rows:
@@ -93,6 +94,7 @@ def test_any_results_give_the_same_rows_in_any_order(results, seed):
 def test_the_default_day(patient, history, day, notes_after):
     row = patient(history)
     assert (row.as_of, row.notes_after, row.label) == (day, notes_after, "CURRENT SMOKER")
+    assert bool(re.search("after today|in the future", row.review)) == (history.startswith("2020 current, "))
 
 
 def test_each_person_is_judged_on_their_index_date(classifier, save):
