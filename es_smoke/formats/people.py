@@ -1,6 +1,7 @@
 """The people table: what the record says of each patient."""
 
 import datetime
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -76,5 +77,5 @@ def as_person(is_coded: bool, as_date: Callable[[Any], Any], row: int, *cells: A
     patient, born, index, status = cells
     if (patient_id := as_id(patient)) is None:
         raise InputError("it has no patient id.")
-    coded = (as_name(status) or "") if is_coded else None
+    coded = sys.intern(as_name(status) or "") if is_coded else None  # a million rows share a few values
     return Person(unguarded(patient_id), as_date(born), as_date(index), coded)

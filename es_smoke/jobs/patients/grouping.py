@@ -10,7 +10,7 @@ import msgspec
 from es_smoke.errors import EsSmokeError
 from es_smoke.records import Result
 
-_CACHE_KB = 64_000
+_CACHE_KB = 16_000
 
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(Result).decode
