@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 from elastic_transport import ConnectionTimeout, TlsError, TransportError
-from urllib3.exceptions import ConnectTimeoutError
+from urllib3.exceptions import ConnectTimeoutError, NewConnectionError
 
 from es_smoke.errors import EngineError
 
@@ -70,7 +70,7 @@ def no_reply(doing: str, address: str, error: TransportError) -> RequestError:
         advice = "timed out. Check that it is running, or raise ES_SMOKE_TIMEOUT."
     else:
         advice = "could not be reached, or dropped the connection. Check that it is running, and check the URL."
-    kind = UNSENT if any(isinstance(cause, ConnectTimeoutError) for cause in error.errors) else ""  # or was refused
+    kind = UNSENT if isinstance(error.__cause__, NewConnectionError | ConnectTimeoutError) else ""
     return RequestError(f"Could not {doing}: the cluster at {address} {advice}", kind=kind, transient=True)
 
 

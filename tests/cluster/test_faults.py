@@ -9,6 +9,7 @@ import pytest
 
 from es_smoke import EsSmokeError
 from es_smoke.cluster import connection
+from es_smoke.cluster.searching import scroll
 from tests.servers import proxy as faults
 from tests.servers import sample
 from tests.servers.server import free_port
@@ -92,6 +93,30 @@ def test_a_silent_cluster_times_out(proxy, new_store):
 def test_another_node_stands_in_for_one_that_is_down(server, annotate, new_store, notes, results, expected):
     annotate(notes, new_store(url=f"http://127.0.0.1:{free_port()}, {server.url}"))
     assert sample.labels(server, results) == expected
+
+
+def test_a_page_that_one_node_refuses_is_asked_of_another(proxy, new_store, notes, monkeypatch):
+    cluster = new_store(url=f"{proxy.url},http://127.0.0.1:{free_port()}").cluster
+    monkeypatch.setattr(cluster._client.transport.node_pool, "mark_dead", lambda *_: None)  # so that it is tried again
+    assert sum(map(len, scroll(cluster, "read", notes, {"size": 100}))) == 600
+    assert len(proxy.sent(FIRST_PAGE)) == 1
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "message"),
+    [
+        (403, {"Message": "User: anonymous is not authorized to perform: es:ESHttpGet"}, "SigV4"),
+        (
+            400,
+            {"error": {"reason": "Settings [index.x] are not available when running in serverless mode"}},
+            "Serverless",
+        ),
+    ],
+)
+def test_a_service_that_is_not_supported_is_named(proxy, store, status, body, message):
+    proxy.inject("", lambda *_: (status, json.dumps(body).encode()))
+    with pytest.raises(EsSmokeError, match=message):
+        store.publish(sample.version(3))
 
 
 def test_a_results_index_that_vanishes_fails_the_run(server, proxy, annotate, notes, results):

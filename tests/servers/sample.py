@@ -91,6 +91,15 @@ def stored(server, index):
     return [hit["_source"] for hit in server.call("GET", f"/{index}/_search?size=10000")["hits"]["hits"]]
 
 
+def by_id(server, index):
+    server.call("POST", f"/{index}/_refresh")
+    return {hit["_id"]: hit["_source"] for hit in server.call("GET", f"/{index}/_search?size=10000")["hits"]["hits"]}
+
+
+def properties(server, index):
+    return server.call("GET", f"/{index}/_mapping")[index]["mappings"]["properties"]
+
+
 def labels(server, index):
     results = stored(server, index)
     assert len({result["id"] for result in results}) == len(results)
@@ -109,8 +118,8 @@ def start_python(*arguments):
     return subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
-def wait_for(condition):
+def wait_for(condition, pause=0.02):
     deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline
-        time.sleep(0.02)
+        time.sleep(pause)

@@ -17,7 +17,7 @@ class _Cursor(NamedTuple):
 
     floor: int = -1
     top: int = -1
-    notes: int = 0
+    notes: int = 0  # until they are counted
 
 
 class Changes:
@@ -47,7 +47,9 @@ class Changes:
             for name, cursor in moved.items():
                 # Writes become searchable a little out of order, so the floor stays one step behind the top.
                 floor = known[name].top if cursor.top > known[name].top else cursor.floor
-                self._cursors[notes.uuids[name], shard] = cursor._replace(floor=floor)
+                self._cursors[notes.uuids[name], shard] = (
+                    cursor if floor == cursor.floor else _Cursor(floor, cursor.top)
+                )
         if notes.unnumbered:
             started = time.monotonic()
             since = {"gte": f"now-{round(started - self._looked_at) + UPDATED_OVERLAP}s"}

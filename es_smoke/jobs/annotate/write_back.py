@@ -79,15 +79,14 @@ class WriteBack:
 
     def clear(self, notes: Sequence[Document]) -> None:
         for _ in self._setup.cluster.attempts():
-            ids = {note.id for note in notes} - self.refused
-            changes = self._changes(ids, dict.fromkeys(map(result_id, notes), NO_LABELS))
+            changes = self._changes({note.id for note in notes}, dict.fromkeys(map(result_id, notes), NO_LABELS))
             if len(list(self._send(changes))) == len(changes):
                 return
         raise EngineError(f"Could not clear {self._field} from some notes, which kept changing. Run it again.")
 
     def _changes(self, ids: set[str], wanted: Mapping[str, Labels]) -> list[Change]:
         notes = self._setup.notes
-        found = notes.listed(ids, notes.everything, _source=[f"{self._field}.{key}" for key in KEYS])
+        found = notes.listed(ids - self.refused, notes.everything, _source=[f"{self._field}.{key}" for key in KEYS])
         return [
             (note, labels) for note in found if (labels := wanted.get(result_id(note))) and labels != self._held(note)
         ]

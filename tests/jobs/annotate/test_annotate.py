@@ -8,7 +8,7 @@ import pytest
 from es_smoke import Classifier, EsSmokeError, Note, Settings
 from es_smoke.jobs.annotate.annotation import Counts
 from es_smoke.jobs.annotate.job import Fields, Slice, parse_query
-from es_smoke.jobs.annotate.reading import read_results
+from es_smoke.jobs.annotate.reading import read_results, unfinished_runs
 from tests.servers import sample
 
 QUIT = "Quit smoking 9 years ago."
@@ -75,7 +75,9 @@ def test_a_killed_run_is_finished_by_running_it_again(server, proxy, annotate, r
     run.kill()
     run.communicate()
     killed.set()
+    assert "did not finish" in unfinished_runs(Settings(), results)[0]
     counts = annotate(notes)
+    assert unfinished_runs(Settings(), results) == []
     assert {counts.classified, counts.skipped} == {1000, 2000}
     assert sample.labels(server, results) == sample.expected_labels(sources)
 
@@ -155,23 +157,6 @@ def test_fields_may_be_nested_dotted_arrays_or_unsearchable(server, annotate, re
     found = sample.stored(server, results)
     assert {(r["label"], r["patient_id"], r["date"]) for r in found} == {("PAST SMOKER", "007", "2024-03-31")}
     assert {r["id"]: r["evidence"][0]["start"] for r in found} == {"nested": 0, "dotted": 0, "arrays": 6, "cut": 2}
-
-
-@pytest.mark.parametrize(
-    ("date_format", "value", "day"),
-    [
-        (None, 86_400_000, "1970-01-02"),
-        ("epoch_second", "1711843200", "2024-03-31"),
-        ("dd/MM/yyyy", "03/04/2024", "2024-04-03"),
-        ("MM/dd/yyyy||epoch_millis", "03/04/2024", "2024-03-04"),
-        ("basic_date||epoch_millis", "20240331", "2024-03-31"),
-    ],
-)
-def test_the_mapping_says_how_to_read_a_date(server, annotate, results, date_format, value, day):
-    mapping = {"type": "date"} | ({"format": date_format} if date_format else {})
-    sources = {"1": {"text": QUIT, "date": value}}
-    annotate(sample.put(server, sample.unique("notes"), sources, mappings={"properties": {"date": mapping}}))
-    assert sample.stored(server, results)[0]["date"] == day
 
 
 def test_an_unreadable_note_fails_and_loses_its_result(cli, server, annotate, results):

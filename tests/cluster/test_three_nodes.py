@@ -1,0 +1,76 @@
+"""Three nodes in three zones, of which one is killed."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+
+import pytest
+
+from es_smoke import Classifier, Settings
+from es_smoke.cluster import connection
+from es_smoke.jobs.annotate.annotation import Annotation
+from es_smoke.jobs.annotate.job import Job, Selection
+from es_smoke.jobs.annotate.reading import read_results
+from es_smoke.stores.on_cluster import ClusterStore
+from tests.servers import sample
+from tests.servers.fixtures import KINDS
+from tests.servers.launch import QUICK_START, LocalServer
+
+pytestmark = pytest.mark.server
+
+
+@pytest.fixture(params=[kind.partition(":")[0] for kind in KINDS])
+def nodes(request):
+    servers = {name: LocalServer(request.param, java_options=f"{QUICK_START} -Xms384m -Xmx384m") for name in "abc"}
+    seeds = [f"127.0.0.1:{server.settings['transport.port']}" for server in servers.values()]
+    with ExitStack() as stack, ThreadPoolExecutor(3) as pool:
+        for name, server in servers.items():
+            stack.callback(server.remove)
+            del server.settings["discovery.type"]
+            server.settings |= {"node.name": name, "node.attr.zone": name, "discovery.seed_hosts": seeds}
+            server.settings["cluster.initial_master_nodes"] = list(servers)
+        list(pool.map(LocalServer.start, servers.values()))
+        servers["a"].call("GET", "/_cluster/health?wait_for_nodes=3&timeout=50s")
+        yield servers
+
+
+def test_killing_a_node_loses_nothing_and_fails_no_command(cli, nodes, monkeypatch):
+    monkeypatch.setattr(connection, "FIRST_PAUSE", 0.25)
+    monkeypatch.setenv("ES_SMOKE_URL", ",".join(node.url for node in nodes.values()))
+    server, sources = nodes["a"], sample.documents(600)
+    sample.put(server, "notes", sources, settings={"number_of_shards": 3, "number_of_replicas": 1})
+    if server.product == "opensearch":  # as on Amazon's three-zone domains
+        zones = {"attributes": "zone", "force.zone.values": "a,b,c", "balance": True}
+        settings = {f"cluster.routing.allocation.awareness.{name}": value for name, value in zones.items()}
+        server.call("PUT", "/_cluster/settings", {"persistent": settings})
+
+    def kill_midway(notes):
+        for at, note in enumerate(notes):
+            if at == 150:
+                nodes.pop(victim).remove()
+            yield note
+
+    def annotate(job, track=iter):
+        return Annotation(store.cluster, Classifier(engine=store.open()), job, pytest.fail, print).run(track)
+
+    with closing(ClusterStore(Settings())) as store:
+        store.publish(sample.version())
+        annotate(Job(Selection("notes"), "earlier"))
+        server.call("PUT", "/earlier/_settings", {"max_result_window": 100})
+        server.call("GET", "/_cluster/health?wait_for_status=green&wait_for_no_relocating_shards&timeout=50s")
+        reading = read_results(Settings(), "earlier")
+        first = next(reading)
+        stats = server.call("GET", "/_nodes/stats/indices/search")["nodes"].values()
+        (victim,) = (node["name"] for node in stats if node["indices"]["search"]["scroll_current"])
+        counts = annotate(Job(Selection("notes"), "results", "patients", "smoking", page_size=50), kill_midway)
+
+    server, expected = next(iter(nodes.values())), sample.expected_labels(sources)
+    assert (len(nodes), counts.classified, counts.failed) == (2, 600, 0)
+    assert sorted((result.id, result.label) for result in (first, *reading)) == sorted(expected.items())
+    assert sample.labels(server, "results") == expected
+    assert {id: note["smoking"]["note"] for id, note in sample.by_id(server, "notes").items()} == expected
+    rows = map(json.loads, cli("patients", "--results-index", "results").stdout.splitlines())
+    assert {row["patient_id"]: row for row in rows} == sample.by_id(server, "patients")
+    assert "0 classified, 600 skipped" in cli("annotate", "notes", "results").stderr
+    cli("index", "--rebuild")
+    cli("status", "--results-index", "results")
