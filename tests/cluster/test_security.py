@@ -38,8 +38,15 @@ def secured(request):
     roles = dict(re.findall(r"PUT /_security/role/(\S+)\n(\{.*?\n\})", OPERATIONS.read_text("utf-8"), re.DOTALL))
     lines = [f"{role}: {json.dumps(json.loads(body))}\n" for role, body in roles.items()]
     (server.config / "roles.yml").write_text("".join(lines))
-    for user, role in {"admin": "superuser", **{role: role for role in roles}}.items():
-        server.run("elasticsearch-users", "useradd", user, "-p", PASSWORD, "-r", role).wait()
+    server.run("elasticsearch-users", "useradd", "admin", "-p", PASSWORD).wait()
+    hashed = (server.config / "users").read_text().strip().removeprefix("admin:")
+    accounts = {"admin": "superuser", "copier": "es_smoke_annotate es_smoke_patients_index es_smoke_write_back"}
+    accounts |= {role: role for role in roles}
+    holders = {role: [user for user in accounts if role in accounts[user].split()] for role in ("superuser", *roles)}
+    (server.config / "users").write_text("".join(f"{user}:{hashed}\n" for user in accounts))
+    (server.config / "users_roles").write_text(
+        "".join(f"{role}:{','.join(users)}\n" for role, users in holders.items())
+    )
     with running(server):
         sample.put(server, "clinical-2024", sample.documents(60), aliases={"notes": {}})
         yield server
@@ -85,6 +92,24 @@ def test_the_documented_roles_are_enough(cli, secured, sign_in, monkeypatch, tmp
     assert len(sample.stored(secured, "smoking-status")) == 59
     assert sample.open_scrolls(secured, "notes") == 0
     assert len(cli("patients", "--results-index", "smoking-status").stdout.splitlines()) == 9
+    (run,) = json.loads(cli("status", "--results-index", "smoking-status", status=1).stdout)["runs"]
+    assert (run["failed"], run["error"]) == (1, None)
+
+    secured.call("DELETE", "/clinical-2024/_doc/n1")
+    secured.call("DELETE", "/clinical-2024/_doc/n2?refresh=true")
+    copying = "annotate", "notes", "smoking-status", "--write-back", "smoking", "--patients-index", "smoking-patients"
+    assert "This account lacks" in cli(*copying, status=1).stderr
+    sign_in("copier")
+    counts = json.loads(cli(*copying).stdout)
+    assert (counts["removed"], counts["written_back"], counts["patients_written"]) == (1, 58, 9)
+    follower = sample.start_python("-m", "es_smoke", *copying, "--follow")
+    try:
+        sample.wait_for(lambda: '"following": true' in json.dumps(secured.call("GET", "/smoking-status")), pause=0.1)
+        sample.put(secured, "clinical-2024", {"new": {"text": "Smokes."}})
+        sample.wait_for(lambda: "smoking" in sample.by_id(secured, "notes")["new"], pause=0.1)
+    finally:
+        follower.terminate()
+    assert b"Error" not in follower.communicate()[1]
 
 
 @pytest.mark.parametrize(

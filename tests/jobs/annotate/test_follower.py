@@ -1,12 +1,15 @@
 import datetime
 import json
+import re
 import time
 from pathlib import Path
 
 import msgspec
 import pytest
+import typer.main
 
 from es_smoke import EsSmokeError, Settings
+from es_smoke.cli import app
 from es_smoke.jobs import status
 from es_smoke.jobs.annotate import runs
 from es_smoke.jobs.annotate.changes import Changes
@@ -83,6 +86,19 @@ def test_status_tells_a_monitor_how_the_last_run_fared(proxy, annotate, notes, r
     monkeypatch.setattr(runs, "now", lambda: later)
     assert problems() == ""
     assert "seconds behind" in problems(max_lag=3600)
+
+
+def test_a_run_goes_on_where_it_may_not_keep_a_record(proxy, annotate, notes):
+    proxy.inject("PUT .*/_mapping", faults.refuse(403, "security_exception"), on=None)
+    assert annotate(notes).classified == 600
+    (notice,) = annotate.notices
+    assert "will not know of it" in notice
+
+
+def test_the_systemd_unit_gives_a_real_command():
+    unit = (Path(__file__).parents[3] / "systemd/es-smoke-follow.service").read_text()
+    name, *arguments = re.search(r"ExecStart=\S+ (.*)", unit)[1].split()
+    assert typer.main.get_command(app).commands[name].make_context(name, arguments).params["follow"]
 
 
 def test_a_follower_that_has_gone_silent_is_behind():
