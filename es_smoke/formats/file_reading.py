@@ -27,13 +27,14 @@ class FileReading:
         self, source: Source, options: ReadOptions, on_error: OnError | None, links: Links | None = None
     ) -> None:
         self.source = source
-        self._links = links
         self.dates = DateColumn(options.date_order)
         self.passed_over: Counter[str] = Counter()
-        self.broken_cells: set[str] = set()  # among them is the id of any note that has lost a row
+        self.broken_cells: set[str] = set()  # among them is the id of any split note that has lost a row
+        self.broke_off = False
         self._is_empty = True
         self._lacks_dates = False
         self._format = options.format
+        self._links = links
         self._on_error = on_error
 
     def batches(self, columns: Columns) -> Iterator[Batch]:
@@ -86,18 +87,23 @@ class FileReading:
             try:
                 piece = next(pieces, None)
             except InputError as error:
+                self.broke_off = True
                 if self.source.in_folder:
                     return self.report(self.error(str(error)))
                 raise self.error(str(error)) from None
             match piece:
                 case None:
                     return None
-                case Unreadable(row, reason, unit):
+                case Unreadable(row, reason, unit, cells):
                     self.report(self.error(reason, unit, row))
-                    self.broken_cells.update(str(cell).strip() for cell in piece.cells[:50] if len(str(cell)) < 70)
+                    self.broken_cells.update(str(cell).strip() for cell in cells if _may_be_id(cell))
                 case PassedOver(what):
                     self.passed_over[what] += 1
                 case Batch(rows) if rows:
                     self._is_empty = False
                     self._lacks_dates = "patient_id" in piece.cells and "date" not in piece.cells
                     yield piece
+
+
+def _may_be_id(cell: object) -> bool:
+    return isinstance(cell, int) or (isinstance(cell, str) and len(cell.split(maxsplit=1)) == 1)

@@ -74,7 +74,10 @@ def _parsed(lines: list[str]) -> Any:
     text = "\r".join(separators[2].join(parts) for parts in segments if parts[0].startswith(_NEEDED))
     if sum(map(text.count, separators)) > MAX_FIELDS:
         raise InputError(_TOO_LARGE)
-    if [parts[0][:3] for parts in segments].count("TXA") > 1:
+    names = [parts[0][:3] for parts in segments]
+    if "ADD" in names or "DSC" in names:
+        raise InputError("it is continued in ADD or DSC segments, which cannot be read. Export it whole.")
+    if names.count("TXA") > 1:
         raise InputError("it has two TXA segments, so the start of a message is lost. Export it again.")
     try:
         return hl7.parse(text)

@@ -9,7 +9,7 @@ MAX_DEPTH = 2000  # the parser looks through every open element for each stray e
 
 _BLOCKS = "html body p div br hr li ul ol dl dt tr table caption pre blockquote section article header footer fieldset"
 BLOCK_TAGS = frozenset([*_BLOCKS.split(), *(f"h{level}" for level in range(1, 7))])
-_EDGES = dict.fromkeys(BLOCK_TAGS, "\n") | dict.fromkeys(("td", "th", "dd", "option", "textarea"), " ")
+_EDGES = dict.fromkeys(BLOCK_TAGS, "\n") | {"td": "\t", "th": "\t", "dd": " ", "option": " ", "textarea": " "}
 _UNSEEN_TAGS = frozenset({"title", "script", "style", "template", "xml", "del", "s", "strike"})
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|line-through")
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*(?:pre|break-spaces)")

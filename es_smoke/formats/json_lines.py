@@ -32,7 +32,8 @@ def read(file: IO[bytes], columns: Columns, links: Links) -> Iterator[Piece]:
     for group in chain([head], groups):
         records = {row: record for row, record in group.items() if isinstance(record, dict)}
         for row in sorted(group.keys() - records.keys()):
-            yield Unreadable(row, "it is not one valid JSON object. Mend or remove it.", unit)
+            words = re.findall(r"[\w.-]+", str(group[row]))
+            yield Unreadable(row, "it is not one valid JSON object. Mend or remove it.", unit, words)
         if is_fhir:
             yield from fhir.read(records, unit, links, {})
             continue
@@ -91,7 +92,7 @@ def _line(line: bytes) -> Any:
             return parse(line)
         except (ValueError, msgspec.DecodeError, RecursionError):
             continue
-    return None
+    return line
 
 
 def _lenient(data: bytes) -> Any:

@@ -26,9 +26,9 @@ _NO_LABEL = "rows with no label"
 
 
 class NoteWithCells(Note):
-    cells: dict[str, Any] = msgspec.field(
-        default_factory=dict
-    )  # the `extra` fields that its file has, as they were stored
+    """With the `extra` fields that its file has, as they were stored."""
+
+    cells: dict[str, Any] = msgspec.field(default_factory=dict)
 
 
 def read_notes(
@@ -47,11 +47,8 @@ def read_notes(
     of further fields of a labelled table; one that has any gives `NoteWithCells`.
     """
     paths = list(paths)
-    columns, links, split_notes = (
-        note_columns(options, labelled, extra),
-        links_in(find_sources(paths)),
-        SplitNotes(labelled),
-    )
+    columns = note_columns(options, labelled, extra)
+    links, split_notes = links_in(find_sources(paths)), SplitNotes(labelled)
     plain = not labelled and options.format in (None, "text")
     for source in find_sources(paths):
         if plain and (note := _small_note(source, columns)):
@@ -83,7 +80,8 @@ def _notes(
     rows, any_text, split = 0, False, None
     for batch in reading.batches(columns):
         rows, any_text = rows + len(batch.rows), any_text or any(cell != "" for cell in batch.column("text"))
-        if split := is_split(batch) if split is None else split:
+        split = is_split(batch) if split is None else split
+        if split:
             split_notes.add(reading, batch)
             continue
         cut_texts.watch(batch.column("text"))

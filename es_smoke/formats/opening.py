@@ -49,9 +49,8 @@ def read_source(
                 file.seek(0)
             yield from json_lines.read(file, columns, links)
         else:
-            if format_name in ("xlsx", "parquet") and (
-                source.opener or isinstance(opened.raw, gzip.GzipFile) or not file.seekable()
-            ):
+            is_stream = source.opener or isinstance(opened.raw, gzip.GzipFile) or not file.seekable()
+            if is_stream and format_name in ("xlsx", "parquet"):
                 file = _in_memory(file)
             yield from import_module(f"es_smoke.formats.{_READERS[format_name]}").read(file, columns)
 
@@ -85,6 +84,7 @@ def _opened(source: Source) -> Iterator[io.BufferedReader]:
             opener: Callable[[], Any] = source.opener or partial(open, source.path, "rb")
             file: Any = sys.stdin.buffer if source is STDIN else stack.enter_context(opener())
             buffered = io.BufferedReader(file, _HEAD_BYTES)
+            stack.callback(buffered.detach)  # or it would close standard input
             if buffered.peek().startswith(b"\x1f\x8b"):
                 buffered = io.BufferedReader(gzip.GzipFile(fileobj=buffered), _HEAD_BYTES)
             yield buffered

@@ -26,7 +26,7 @@ class Unreadable(Struct):
     row: int
     reason: str
     unit: str = "row"
-    cells: Sequence[Any] = ()  # as far as they can be made out
+    cells: Sequence[Any] = ()  # as far as they can be made out; they tell which split note has lost a row
 
 
 class PassedOver(Struct):

@@ -77,7 +77,7 @@ class SplitNotes:
             first, *rest = _within_limit(group)
             reading = self._files[first.file]
             try:
-                if first.id in broken:
+                if first.id in broken or any(self._files[part.file].broke_off for part in (first, *rest)):
                     raise InputError("one of this note's rows could not be read, so the note is left out.")
                 note = _note(first, rest, width)
             except InputError as error:

@@ -55,15 +55,20 @@ class Table:
             kept = {}
             for number, row in some:
                 if isinstance(row, Unreadable):
-                    yield Unreadable(number, row.reason, self._unit, row.cells)
+                    yield Unreadable(number, row.reason, self._unit, self._likely_ids(row.cells))
                 elif not self.fits(row):
                     reason = f"it has {len(row)} cell{'s' * (len(row) > 1)} and the header has {len(self.header)}."
                     advice = "Put quotes around text with a separator or line break."
-                    yield Unreadable(number, f"{reason} {advice}", self._unit, row)
+                    yield Unreadable(number, f"{reason} {advice}", self._unit, self._likely_ids(row))
                 elif row != self.header:
                     kept[number] = row
             cells: dict[str, Row] = {field: [row[at] for row in kept.values()] for field, at in self.positions.items()}
             yield Batch(list(kept), cells, self._unit)
+
+    def _likely_ids(self, broken: Row) -> Row:
+        """Cells before the text are still in their places."""
+        at = self.positions.get("id", 0)
+        return broken[at : at + 1] if at < self.positions.get("text", 0) else broken
 
 
 def _is_blank(cell: object) -> bool:

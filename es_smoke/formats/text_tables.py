@@ -1,19 +1,21 @@
 """Tells a table from a note where the file's name does not. A table read as one note would mix its patients."""
 
 import re
+from itertools import pairwise
 
 from es_smoke.errors import InputError
 from es_smoke.formats.columns import Columns
 from es_smoke.formats.delimited import SEPARATORS, header_line
 
+_TITLE_LINES = 3
 _NAME = r'"?\w++(?: \w++){0,2}"?'
-_HEADER = rf" *+(?:{_NAME} *+[,;|\t] *+)++{_NAME} *+[,;|\t]?[\r\n]"
+_HEADER = rf" *+(?:{_NAME} *+[,;|\t] *+)+{_NAME} *+[,;|\t]?[\r\n]"
 _KEY = r' *+"?(?=[A-Za-z_-]{0,12}\d)[\w/:.-]{1,40}+(?<![.:])"?'  # an id or a date
 _RULED = r"(?:[-=]{2,}+ ++)++[-=]{2,}+ *+[\r\n]"
 _SPACED_HEADER = r" *+\w++(?: ++\w++)++ *+[\r\n]"
 _SPACED_ROW = rf"{_KEY}(?: ++{_KEY})+ {{2,}}\S"
 _MAY_BE_TABLE = re.compile(
-    rf"\s*+(?:{_KEY}(?: *[|\t]|[,;]\S)|{_SPACED_ROW}|(?=\w*?_|.{{0,40}}?  ){_SPACED_HEADER}"
+    rf"\s*+(?:\+--|{_KEY}(?: *[|\t]|[,;]\S)|{_SPACED_ROW}|(?=\w*?_|.{{0,40}}?  ){_SPACED_HEADER}"
     rf"|{_HEADER}|(?:.{{0,200}}+\n){{1,3}}?(?:(?![\w ]*+, ){_HEADER}|{_RULED}))"  # under a title, but not "Boston, MA"
 )
 _PROSE = re.compile(r"[^\W\d]{2} [^\W\d]|[a-z]{3}\.")
@@ -36,7 +38,8 @@ def is_table(head: str, columns: Columns) -> bool:
         if columns.any_chosen or fields >= (2 if on_top or "id" in columns.find(header) else 3):
             return True
     lines = _lines(head)
-    if lines and any(_has_rows(lines, separator) for separator in SEPARATORS):
+    tops = [at for at, line in enumerate(lines[: _TITLE_LINES + 1]) if not at or "_" in line]
+    if any(_has_rows(lines[at:], separator) for at in tops for separator in SEPARATORS):
         if has_text:
             return True
         advice = "Give it a header, and name the column with --text-column."
@@ -48,10 +51,15 @@ def refuse_fixed_width(head: str, columns: Columns) -> None:
     lines = _lines(head)
     if len(lines) < 2:
         return
-    top, second = lines[0] + "\n", lines[1] + "\n"
-    is_named = "_" in top or columns.fit(top.split()) >= (True, 2)
-    has_header = is_named and re.match(_SPACED_HEADER, top) and re.match(rf"{_KEY} |{_RULED}", second)
-    is_ruled = re.match(_RULED, second) and len(lines) > 2 and all(re.match(rf"{_KEY} ", row) for row in lines[2:-1])
+    has_header = any(
+        ("_" in top or columns.fit(top.split()) >= (True, 2))
+        and re.match(_SPACED_HEADER, f"{top}\n")
+        and re.match(_RULED if number else rf"{_KEY} |{_RULED}", f"{below}\n")
+        for number, (top, below) in enumerate(pairwise(lines[: _TITLE_LINES + 2]))
+    )
+    is_ruled = (
+        re.match(_RULED, f"{lines[1]}\n") and len(lines) > 2 and all(re.match(rf"{_KEY} ", row) for row in lines[2:-1])
+    )
     is_bare = all(re.match(_SPACED_ROW, row) for row in lines[:20])
     if has_header or ((is_ruled or is_bare) and _PROSE.search("\n".join(lines[1:]))):
         advice = "Export it as CSV, with a header and quotes."
@@ -59,7 +67,7 @@ def refuse_fixed_width(head: str, columns: Columns) -> None:
 
 
 def _lines(head: str) -> list[str]:
-    return [line[:2000] for line in head.splitlines() if line.strip()]
+    return [line[:2000].lstrip("|") for line in head.splitlines() if line.strip(" \t+|") and "-+-" not in line[:200]]
 
 
 def _has_rows(lines: list[str], separator: str) -> bool:

@@ -59,9 +59,10 @@ def test_each_order_in_an_oru_is_its_own_patients_note(read):
         ("OBX|1|RP|^Note||letter.pdf", "only points"),
         ("OBX|1|TX" + "|" * hl7v2.MAX_FIELDS, "limit"),
         ("TXA|2", "two TXA"),
+        ("ADD|smoked.", "continued"),
         ("0BX|1|TX|^Note||Smokes.", "not a segment"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_bad_message_spares_the_next(read, body, cause):
     reading = read("a.hl7", message(NOTE, body) + message(NOTE))

@@ -185,7 +185,7 @@ def test_a_note_with_a_table_in_it_is_one_note(read):
 
 def test_html_is_read_as_a_browser_shows_it(read):
     html = "<style>p{}</style><p>Never\n<b>smo</b>ked&nbsp;it<br>Well</p><table><tr><td>Alcohol<td>no</table><!-- x -->"
-    assert read("a.html", html).texts == ["Never smoked it\nWell\nAlcohol no"]
+    assert read("a.html", html).texts == ["Never smoked it\nWell\nAlcohol\tno"]
 
 
 @settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])

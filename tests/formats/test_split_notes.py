@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from es_smoke.errors import InputError
@@ -39,6 +41,19 @@ def test_a_note_that_is_not_whole_gets_no_result(read, rows, cause):
     reading = read("a.csv", f"{HEADER}6,C,1,Whole.\n{rows}8,C,1,Whole.\n")
     assert reading.ids == ["6", "8"]
     assert cause in reading.errors[-1]
+
+
+def test_nor_does_one_whose_last_line_of_json_is_broken(read):
+    rows = '{"id": "a", "line": 1, "text": "Whole."}\n{"id": "b", "line": 1, "text": "Has"}\n{"id": "b", "line": 2, "te'
+    assert read("a.jsonl", rows).ids == ["a"]
+
+
+def test_nor_do_those_of_a_file_that_breaks_off(read, save):
+    rows = "".join(f"{note},A,{line},{'word ' * 200}\n" for line in (1, 2) for note in range(2000))
+    save("parts/a.csv.gz", gzip.compress((HEADER + rows).encode())[:-2000])
+    reading = read("parts")
+    assert not reading.notes
+    assert "could not be read" in reading.errors[-1]
 
 
 def test_split_notes_need_an_id(read):
