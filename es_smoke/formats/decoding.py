@@ -33,14 +33,14 @@ def utf8_blocks(file: IO[bytes]) -> Iterator[bytes]:
     blocks: Iterator[bytes] = chain([head], iter(partial(file.read, BLOCK_BYTES), b""))
     if (encoding := detect_encoding(head)) != "utf-8":
         blocks = map(str.encode, codecs.iterdecode(blocks, encoding, "replace"))
-    begun = bytearray()
-    for block in blocks:
+    begun: list[memoryview] = []
+    for block in filter(None, blocks):
         end = (block.find(b"\n") + 1 or block.find(b"\r", 0, -1) + 1) if begun else 0
         if end:
-            yield b"".join([begun, block[:end]])
+            yield b"".join([*begun, block[:end]])
             begun.clear()
-        begun += memoryview(block)[end:]
-        if len(begun) > MAX_RECORD_BYTES:
+        begun.append(memoryview(block)[end:])
+        if sum(map(len, begun)) > MAX_RECORD_BYTES:
             raise InputError(f"a line is longer than the limit of {MAX_RECORD_BYTES // 10**6} MB.")
-    if begun:
-        yield bytes(begun)
+    if rest := b"".join(begun):
+        yield rest

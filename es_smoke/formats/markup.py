@@ -26,7 +26,7 @@ def readable(text: str) -> str:
 
 
 def _is_markup(text: str) -> bool:
-    return bool(("<" in text and _SURE_TAG.search(text)) or _RTF.match(text))
+    return bool(("<" in text and _SURE_TAG.search(text)) or ("{" in text and _RTF.match(text)))
 
 
 def _rendered(text: str) -> str:

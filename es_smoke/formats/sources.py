@@ -69,8 +69,10 @@ def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[Source]:
         if _is_clutter(name):
             continue
         path, below = inside + name, prefix + _legible(name)
-        if name not in others:
-            yield from _unzip(path, f"{below}/", True) if _is_zip(name) else [Source(path, below, True)]
+        if name not in others and not _is_zip(name):
+            yield Source(path, below, True)
+        elif name not in others:
+            yield from _unzip(path, f"{below}/", True)
         elif os.path.isdir(path):
             yield from _walk(path, f"{below}/", above | {real})
         else:
