@@ -29,7 +29,7 @@ def check(
     status = Status()
     if settings.uses_cluster or notes or results:
         _check_account(status, settings, notes, results)
-    if results and not status.problems:
+    if results:
         _check_runs(status, settings, results, max_lag)
     with closing(open_store(settings)) as store:
         try:
@@ -67,7 +67,11 @@ def _check_runs(status: Status, settings: Settings, results: str, max_lag: int |
     from es_smoke.jobs.annotate import runs
 
     with closing(Cluster(settings)) as cluster:
-        last = runs.read(cluster, results) if indices.look_up(cluster, results) else []
+        try:
+            last = runs.read(cluster, results) if indices.look_up(cluster, results) else []
+        except EngineError as error:
+            status.problems.append(str(error))
+            return
     status.runs = [to_builtins(run) | {"lag_seconds": run.lag} for run in last]
     status.problems += runs.unfinished(last, max_lag)
     status.problems += [

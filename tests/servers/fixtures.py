@@ -6,6 +6,7 @@ import pytest
 
 from es_smoke import Classifier, Settings
 from es_smoke.cluster import connection
+from es_smoke.jobs.annotate import runs
 from es_smoke.jobs.annotate.annotation import Annotation
 from es_smoke.jobs.annotate.job import Fields, Job, Selection
 from es_smoke.stores.on_cluster import ClusterStore
@@ -38,6 +39,7 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
     monkeypatch.setattr(connection, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(runs, "SETTLING_SECONDS", 0)
 
 
 @pytest.fixture

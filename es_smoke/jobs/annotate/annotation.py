@@ -7,7 +7,6 @@ from es_smoke.classify.classifier import Classifier
 from es_smoke.cluster.connection import Cluster
 from es_smoke.cluster.searching import Document, all_of, among, among_many, none_of
 from es_smoke.errors import InputError
-from es_smoke.jobs.annotate import write_back
 from es_smoke.jobs.annotate.copies import Copies
 from es_smoke.jobs.annotate.job import Job
 from es_smoke.jobs.annotate.labelling import Labelling, Tracker
@@ -18,6 +17,7 @@ from es_smoke.jobs.annotate.runs import Recorder
 from es_smoke.jobs.annotate.setup import Setup
 from es_smoke.jobs.annotate.strays import Strays
 from es_smoke.jobs.annotate.write_back import WriteBack
+from es_smoke.jobs.annotate.write_back_field import WriteBackField
 
 
 @dataclass
@@ -52,12 +52,11 @@ class Annotation:
     ) -> None:
         notes = NotesIndex(cluster, job.notes)
         notes.check_fields(on_notice)
-        if job.write_back:
-            write_back.prepare(cluster, notes, job.write_back, on_notice)
+        self._field = WriteBackField(job.write_back, notes, on_notice) if job.write_back else None
         self.setup = setup = Setup(cluster, classifier, job, notes, on_error)
         self._classifier, self._on_notice = classifier, on_notice
         self._patients = PatientsIndex(cluster, job.patients, job.results) if job.patients else None
-        self._write_back = WriteBack(setup, job.write_back) if job.write_back else None
+        self._write_back = WriteBack(setup, self._field) if self._field else None
         self._strays, self._copies = Strays(setup, self._write_back), Copies(setup, self._patients, self._write_back)
         self._unreadable: set[tuple[str, str, str]] = set()
 
@@ -77,6 +76,8 @@ class Annotation:
         results.refresh()  # so that a killed run's last results are seen
         had_results = results.count() > 0
         self._strays.stop_if_most()
+        if self._field:
+            self._field.map(setup.cluster)
         labelling = Labelling(setup, setup.notes.matching, between_pages)
         self._label(labelling, self._classifier, track)
         counts = Counts(labelling.read, labelling.classified)
@@ -84,8 +85,9 @@ class Annotation:
         # Each note that was read now has a result, so with no more results than that there is no stray.
         if had_results and results.count() != counts.classified + counts.skipped:
             self._strays.stop_if_most()
+            as_of = setup.stamps.as_of()
             for page in results.pages(**setup.job.part.clause):
-                counts.removed += self._strays.remove_among(page)
+                counts.removed += self._strays.remove_among(page, as_of)
                 between_pages()
             results.refresh()
         self._copies.update_patients(EVERY_RESULT, between_pages)
@@ -101,9 +103,10 @@ class Annotation:
         if not (ids := {note.id for note in setup.stamps.waiting(changed)}):
             return
         self._unreadable -= {note.key for note in changed}
+        as_of = setup.stamps.as_of()
         before = results.where(among("id", ids))
         self._label(Labelling(setup, all_of(setup.notes.matching, among("_id", ids)), _nothing), classifier, iter)
-        if before and self._strays.remove_among(before):
+        if before and self._strays.remove_among(before, as_of):
             results.refresh()
         if self._patients or self._write_back:
             patient_ids = {found for some in results.patient_ids(among("id", ids)) for found in some}

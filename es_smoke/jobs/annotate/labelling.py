@@ -59,7 +59,7 @@ class Labelling:
         """Where most notes are done, lists them without their text, and fetches it for the few that are not."""
         job, notes, stamps = self.setup.job, self.setup.notes, self.setup.stamps
         done = self.setup.results.count({"term": {"model": model}})
-        lists_first = self.query is notes.matching and done * 2 > notes.count(self.query) and not notes.unnumbered
+        lists_first = done * 2 > notes.count(self.query) and not notes.unnumbered
         size = PAGE_SIZE if lists_first else job.page_size
         size = min(size, max(int(job.max_rate), 1)) if job.max_rate else size
         started, as_of = time.monotonic(), stamps.as_of()

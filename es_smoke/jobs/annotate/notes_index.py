@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
+from fnmatch import fnmatchcase
 from typing import Any
 
 from es_smoke.cluster import indices, searching
@@ -25,7 +26,7 @@ class NotesIndex:
     def __init__(self, cluster: Cluster, selection: Selection, *, labelled: bool = False) -> None:
         self._cluster, self.name, self._fields = cluster, selection.name, selection.fields
         self._doing = f"read the notes in {self.name}"
-        wanted = "mappings", "aliases", *(f"settings.index.{name}" for name in _SETTINGS)
+        wanted = "mappings", "aliases", "data_stream", *(f"settings.index.{name}" for name in _SETTINGS)
         found = indices.describe(cluster, self.name, *wanted) if self.name.strip() else {}
         # A pattern may match our own indices too, among them a results index that is yet to be made.
         self.about = {name: about for name, about in found.items() if not indices.mark_in(about)}
@@ -68,9 +69,12 @@ class NotesIndex:
 
     def is_unfiltered(self, index: str) -> bool:
         """Whether a note that cannot be found in this index by our name for it is really not there."""
-        aliases = self.about.get(index, {}).get("aliases", {})
-        hidden = "*" in self.name or not aliases.keys().isdisjoint(self.name.split(","))
-        return index in self.about and not (hidden and any("filter" in alias for alias in aliases.values()))
+        if not (about := self.about.get(index)):
+            return False
+        aliases = about.get("aliases", {})
+        whole = [name for name, alias in aliases.items() if not alias.keys() & {"filter", "search_routing"}]
+        names = index, about.get("data_stream", index), *whole
+        return any(fnmatchcase(name, pattern) for name in names for pattern in self.name.split(","))
 
     def count(self, query: Query) -> int:
         return searching.count(self._cluster, self._doing, self.name, query)

@@ -38,8 +38,9 @@ class Strays:
                     "If they should go, run once with --confirm-removal."
                 )
 
-    def remove_among(self, results: Results) -> int:
-        setup, as_of = self._setup, self._setup.stamps.as_of()
+    def remove_among(self, results: Results, as_of: int) -> int:
+        """`as_of` is from before the results were read, so any that has been written again since is spared."""
+        setup = self._setup
         if not (strays := self._among(results)[0]):
             return 0
         if not setup.notes.uuids.items() <= setup.notes.uuids_now().items():  # then every note would seem to be gone

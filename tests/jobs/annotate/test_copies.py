@@ -3,15 +3,18 @@
 import datetime
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import msgspec
 import pytest
 
 from es_smoke import EsSmokeError, Settings
+from es_smoke.cluster import connection
+from es_smoke.jobs.annotate import runs
 from es_smoke.jobs.annotate.annotation import Counts
-from es_smoke.jobs.annotate.job import parse_query
-from es_smoke.jobs.annotate.reading import read_results
+from es_smoke.jobs.annotate.job import Slice, parse_query
+from es_smoke.jobs.annotate.reading import read_results, unfinished_runs
 from es_smoke.jobs.patients import summarise
 from tests.servers import proxy as faults
 from tests.servers import sample
@@ -88,6 +91,17 @@ def test_the_manuals_searches(server, annotate, own_notes, results, patients):
         "2024-02": {"CURRENT SMOKER": 1, "PAST SMOKER": 1},
     }
     assert counted(cohort["aggregations"]["status"]) == {"CURRENT SMOKER": 1, "PAST SMOKER": 1}
+
+
+def test_slices_that_run_at_once_agree(server, annotate, own_notes, results, patients, monkeypatch):
+    monkeypatch.setattr(connection, "FIRST_PAUSE", 0.25)
+    monkeypatch.setattr(runs, "SETTLING_SECONDS", 0.5)
+    notes, options = own_notes(sample.documents(90)), {"patients": patients, "write_back": "smoking"}
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda number: annotate(notes, part=Slice(number, 3), **options), range(3)))
+    assert unfinished_runs(Settings(), results) == []
+    counts = annotate(notes, **options)
+    assert (counts.skipped, counts.patients_written, counts.written_back) == (90, 0, 0)
 
 
 def test_an_edit_or_a_deletion_that_comes_first_wins(server, proxy, annotate, own_notes):

@@ -77,7 +77,6 @@ def test_status_tells_a_monitor_how_the_last_run_fared(proxy, annotate, notes, r
     with pytest.raises(EsSmokeError):
         annotate(notes)
     assert "did not finish. Could not write" in problems()
-    monkeypatch.setattr(runs, "SETTLING_SECONDS", 0)
     annotate(notes, part=Slice(1, 2))
     assert problems() == f"Only 1 of the 2 slices of `annotate {notes}` have run."
     annotate(notes, part=Slice(0, 2))

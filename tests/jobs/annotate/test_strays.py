@@ -46,13 +46,15 @@ def test_reindexed_notes_count_once(server, annotate, own_notes, results, by_ali
 
 def test_other_jobs_results_stay_until_they_are_taken_over(server, annotate, own_notes, results):
     view, letters = sample.unique("view"), {f"l{at}": {"text": QUIT, "kind": "letter"} for at in range(6)}
-    notes = own_notes(clinic_notes(3) | letters, aliases={view: {"filter": {"match": {"kind": "clinic"}}}})
+    notes = own_notes(
+        clinic_notes(3) | letters, aliases={view: {"filter": {"match": {"kind": "clinic"}}}, f"{view}-all": {}}
+    )
     annotate(notes, query=parse_query("kind:letter"))
     annotate(own_notes({"n0": {"text": SMOKES}}))
     for counts in (annotate(view), annotate(notes, query=CLINIC)):
         assert (counts.removed, counts.of_other_jobs) == (0, 7)
     server.call("DELETE", f"/{notes}/_doc/l0?refresh=true")
-    assert annotate(notes, query=CLINIC).removed == 1  # which no job could want
+    assert annotate(f"{view}-all", query=CLINIC).removed == 1  # which no job could want
     assert annotate(notes, query=CLINIC, take_over=True, confirm_removal=True).removed == 6
     assert set(sample.labels(server, results)) == {"n0", "n1", "n2"}
 
