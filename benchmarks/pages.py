@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -78,7 +79,12 @@ def time_pages(visitor: Visitor) -> None:
     visitor.time("draw a sample", "/validate", 1, size="100", seed="1")
     visitor.time("a sample's note", f"{visitor.address}/0")
     visitor.time("preview a lesson", re.findall(r'href="(/teach/[\w/]+)', page)[0], 1, label="SMOKER")
-    visitor.time("teach it", visitor.address, 1, accept="yes")
+    with ThreadPoolExecutor() as pool:
+        teaching = pool.submit(visitor.time, "teach it", visitor.address, 1, accept="yes")
+        time.sleep(2)
+        visitor.time("worklist, meanwhile", "/", 5)
+        visitor.time("patient, meanwhile", patient, 5)
+        teaching.result()
     visitor.time("export everyone as CSV", "/worklist.csv?list=everyone", 1)
 
 
