@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 
 from es_smoke.jobs.casebook.book import Casebook
-from es_smoke.web import wording
+from es_smoke.web import display
 from es_smoke.web.access import Access
 from es_smoke.web.guards import guard
 from es_smoke.web.pages import patient, reviewer, teach, validate, waiting, worklist
@@ -15,8 +15,8 @@ from es_smoke.web.site import Site
 def create_app(book: Casebook, access: Access) -> Flask:
     app = Flask(__name__)
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.filters.update(wording.FILTERS)
-    app.jinja_env.globals.update(wording.GLOBALS)
+    app.jinja_env.filters.update(display.FILTERS)
+    app.jinja_env.globals.update(display.GLOBALS)
     app.extensions["site"] = Site(book)
     guard(app, access)
 

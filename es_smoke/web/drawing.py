@@ -15,7 +15,7 @@ LABEL_ROOM = 46  # between two figures written in one lane
 LANES = (Label.CURRENT_SMOKER, Label.SMOKER, Label.PAST_SMOKER, Label.NON_SMOKER, Label.UNKNOWN)
 
 
-class Mark(NamedTuple):
+class Dot(NamedTuple):
     x: float
     y: float
     result: Result
@@ -30,7 +30,7 @@ class Drawing(NamedTuple):
     lanes: dict[Label, int]
     years: dict[int, float]
     day_x: float
-    marks: list[Mark]  # oldest first
+    dots: list[Dot]  # oldest first
 
 
 def timeline(notes: Sequence[Result], entries: Sequence[Result], day: datetime.date) -> Drawing | None:
@@ -46,12 +46,12 @@ def timeline(notes: Sequence[Result], entries: Sequence[Result], day: datetime.d
         return round(LEFT + (WIDTH - LEFT - RIGHT) * (date - first).days / max((last - first).days, 1), 1)
 
     lanes = {label: TOP + LANE * at for at, label in enumerate(LANES)}
-    marks, written = [], dict.fromkeys(LANES, -math.inf)
+    dots, written = [], dict.fromkeys(LANES, -math.inf)
     for date, position, result in dated:
         x = x_of(date)
         if has_room := result.pack_years is not None and x - written[result.label] >= LABEL_ROOM:
             written[result.label] = x
-        marks.append(Mark(x, lanes[result.label], result, position, has_room))
+        dots.append(Dot(x, lanes[result.label], result, position, has_room))
     years = range(first.year, last.year + 1)
     named = {year: x_of(datetime.date(year, 1, 1)) for year in years[:: math.ceil(len(years) / MOST_YEARS_NAMED)]}
-    return Drawing(WIDTH, LEFT, lanes[LANES[-1]] + LANE // 2, lanes, named, x_of(day), marks)
+    return Drawing(WIDTH, LEFT, lanes[LANES[-1]] + LANE // 2, lanes, named, x_of(day), dots)

@@ -1,5 +1,5 @@
 from es_smoke import Classifier, Label
-from es_smoke.jobs.casebook import lessons
+from es_smoke.jobs.casebook import retraining
 from tests.jobs.casebook.books import note
 
 SENTENCE = "Tobacco per intake form, see chart."
@@ -36,7 +36,7 @@ def test_teaching_is_previewed_first_and_can_be_rolled_back(serve, reviewer):
     nurse.look("teach-preview")
 
     nurse.page.route("**/pages.js", lambda route: route.fulfill(content_type="text/javascript"))
-    with lessons.changing:  # so that it has to wait, and with no script to move it on
+    with retraining.changing:  # so that it has to wait, and with no script to move it on
         nurse.click("Teach it for everybody")
         nurse.look("waiting")
     nurse.page.unroute("**/pages.js")

@@ -50,7 +50,7 @@ def serve(
     workers: Workers = None,
 ) -> None:
     """Review patients, teach and validate in a browser."""
-    from es_smoke.jobs.casebook.book import Casebook, Terms
+    from es_smoke.jobs.casebook.book import Casebook, ReviewOptions
     from es_smoke.jobs.decisions.log import Log
     from es_smoke.web import create_app, server
     from es_smoke.web.access import Access
@@ -62,9 +62,9 @@ def serve(
     access = Access.of(host, secret_file, proxy_url, user_header)
     with server.listen(access, port) as listening, closing(open_store(settings)) as store:
         persons = read_people(people, ReadOptions(date_order=order), on_error=faults) if people else {}
-        terms = Terms(persons, day_asked(as_of, order), guideline, k, order)
+        options = ReviewOptions(persons, day_asked(as_of, order), guideline, k, order)
         fetch = _fetcher(settings, in_date_order(selection, order), faults) if selection and results_index else None
-        book = Casebook(store, Log(corrections, create=True), terms, fetch)
+        book = Casebook(store, Log(corrections, create=True), options, fetch)
         announce(book.classifier.engine, k)
         if results_index:
             read = _annotated(settings, results_index, faults)

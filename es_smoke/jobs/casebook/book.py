@@ -11,10 +11,10 @@ from es_smoke.classify.classifier import Classifier
 from es_smoke.classify.explanation import Explanation
 from es_smoke.formats.file_reading import OnError, OnNotice
 from es_smoke.formats.markup import readable
+from es_smoke.jobs.casebook.lists import Worklist
 from es_smoke.jobs.casebook.working_copy import Kept, WorkingCopy
-from es_smoke.jobs.casebook.worklist import Worklist
 from es_smoke.jobs.decisions import Corrections
-from es_smoke.jobs.decisions.events import AnyEvent, Labelling, Lesson, Rollback, Sample
+from es_smoke.jobs.decisions.events import Answer, AnyEvent, Lesson, Rollback, Sample
 from es_smoke.jobs.decisions.log import Log
 from es_smoke.jobs.patients import (
     DEFAULT_GUIDELINE,
@@ -35,7 +35,7 @@ Tracker = Callable[[Iterable[Any], str], Iterable[Any]]  # shows progress throug
 
 
 @dataclass(frozen=True)
-class Terms:
+class ReviewOptions:
     """How notes are read, and patients judged."""
 
     people: Mapping[str, Person] = field(default_factory=dict)
@@ -48,9 +48,9 @@ class Terms:
 class Casebook:
     """Any thread may use it. It holds `lock` for a change, and so must a caller that reads and then records."""
 
-    def __init__(self, store: Store, log: Log, terms: Terms, fetch: Fetch | None = None) -> None:
+    def __init__(self, store: Store, log: Log, options: ReviewOptions, fetch: Fetch | None = None) -> None:
         """With `fetch`, the notes stay in their index, and are fetched when they are wanted."""
-        self.store, self.terms, self.fetch = store, terms, fetch
+        self.store, self.options, self.fetch = store, options, fetch
         self.lock = threading.RLock()
         self.copy, self.worklist, self.corrections = WorkingCopy(), Worklist(log.salt), Corrections()
         self.faults = 0  # errors in reading the input, which may have left notes or people out
@@ -62,7 +62,7 @@ class Casebook:
         self._explaining = threading.Lock()
 
     def classifier_of(self, engine: Engine, workers: int | None = 1) -> Classifier:
-        return Classifier(engine=engine, k=self.terms.k, date_order=self.terms.date_order, workers=workers)
+        return Classifier(engine=engine, k=self.options.k, date_order=self.options.date_order, workers=workers)
 
     def classified(self, notes: Iterable[Note], workers: int | None = 1) -> Iterator[tuple[Result, str]]:
         ahead, behind = tee(notes)
@@ -80,9 +80,9 @@ class Casebook:
         self.catch_up()
         rows = summarise(
             self.copy.keeping(track(notes, "notes")),
-            self.terms.as_of,
-            people=self.terms.people,
-            guideline=self.terms.guideline,
+            self.options.as_of,
+            people=self.options.people,
+            guideline=self.options.guideline,
             summarise_one=summarise_one,
             on_error=on_error,
             on_notice=on_notice,
@@ -90,8 +90,8 @@ class Casebook:
         self.worklist.fill(track(rows, "patients"))
 
     def summary(self, patient_id: str, notes: Sequence[Kept]) -> Summary:
-        person = person_of(patient_id, self.terms.people)
-        return self.corrections.summarise_seen(person, notes, self.terms.as_of, self.terms.guideline)
+        person = person_of(patient_id, self.options.people)
+        return self.corrections.summarise_seen(person, notes, self.options.as_of, self.options.guideline)
 
     def notes(self, kept: Sequence[Kept]) -> dict[int, Note]:
         """By place, as the classifier reads them. One that has left its index is missing."""
@@ -136,7 +136,7 @@ class Casebook:
         match event:
             case Sample():
                 self.studies[event.number] = Study(event)
-            case Labelling():
+            case Answer():
                 self.studies[event.sample].add(event)
             case Lesson():
                 self.lessons.append(event)

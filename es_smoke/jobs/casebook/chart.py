@@ -14,8 +14,8 @@ from es_smoke.errors import UsageError
 from es_smoke.jobs.casebook.book import Casebook
 from es_smoke.jobs.casebook.working_copy import Kept
 from es_smoke.jobs.decisions import effects
-from es_smoke.jobs.decisions.corrections import CONFIRMED, CORRECTED
 from es_smoke.jobs.decisions.events import Decision, Seen, Undo
+from es_smoke.jobs.decisions.ledger import CONFIRMED, CORRECTED
 from es_smoke.jobs.decisions.verdict import Verdict
 from es_smoke.records import Result
 

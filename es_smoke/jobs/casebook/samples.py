@@ -7,7 +7,7 @@ from typing import NamedTuple
 from es_smoke.errors import UsageError
 from es_smoke.jobs.casebook.book import Casebook
 from es_smoke.jobs.casebook.working_copy import text_digest
-from es_smoke.jobs.decisions.events import Drawn, Labelling, Sample
+from es_smoke.jobs.decisions.events import Answer, Drawn, Sample
 from es_smoke.jobs.validation import sampling
 from es_smoke.jobs.validation.study import Study
 from es_smoke.records import Label, Note
@@ -55,7 +55,7 @@ def give_label(book: Casebook, study: Study, who: str, place: int, label: Label,
             raise UsageError("There is no difference to settle on that note.")
         if not settles and not study.is_open_to(who):
             raise UsageError("This sample has its two reviewers, or both have finished, so that label was not kept.")
-        book.record(Labelling(who=who, sample=study.sample.number, place=place, label=label, settles=settles))
+        book.record(Answer(who=who, sample=study.sample.number, place=place, label=label, settles=settles))
 
 
 def leave_out(book: Casebook, study: Study, who: str, place: int) -> None:
@@ -66,7 +66,7 @@ def leave_out(book: Casebook, study: Study, who: str, place: int) -> None:
     with book.lock:
         if all(study.sample.notes[other].predicted is not drawn.predicted for other in study.places if other != place):
             raise UsageError("Too little of this sample would be left. Serve the same notes again, or draw a new one.")
-        book.record(Labelling(who=who, sample=study.sample.number, place=place, label=None))
+        book.record(Answer(who=who, sample=study.sample.number, place=place, label=None))
 
 
 def labelled(study: Study) -> Iterator[Labelled]:

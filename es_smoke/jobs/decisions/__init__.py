@@ -1,5 +1,8 @@
-"""What reviewers decided. `log` keeps the `events`, `effects` applies them, and `concerns` brings them back."""
+"""What reviewers decided.
 
-from es_smoke.jobs.decisions.corrections import Corrections
+The `log` keeps the `events`. The `ledger` makes rows from them, by their `effects` and any `concerns` since.
+"""
+
+from es_smoke.jobs.decisions.ledger import Corrections
 
 __all__ = ["Corrections"]

@@ -90,7 +90,7 @@ class Sample(Event, kw_only=True):
     notes: list[Drawn]
 
 
-class Labelling(Event, kw_only=True):
+class Answer(Event, kw_only=True):
     """One reviewer's blind label for a note of a sample, or the label that settles a difference."""
 
     sample: int
@@ -99,4 +99,4 @@ class Labelling(Event, kw_only=True):
     settles: bool = False
 
 
-AnyEvent = Decision | Undo | Lesson | Rollback | Sample | Labelling
+AnyEvent = Decision | Undo | Lesson | Rollback | Sample | Answer

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from es_smoke.jobs.decisions.events import Labelling, Sample
-from es_smoke.jobs.validation.estimates import Agreement, Estimates, agreement, weighted
+from es_smoke.jobs.decisions.events import Answer, Sample
+from es_smoke.jobs.validation.estimates import Agreement, Measures, agreement, weighted
 from es_smoke.records import Label
 
 REVIEWERS = 2
@@ -18,15 +18,15 @@ class Study:
         self.blind: dict[str, dict[int, Label]] = {}  # by reviewer, and then by place
         self.settled: dict[int, Label] = {}
 
-    def add(self, labelling: Labelling) -> None:
-        if labelling.label is None:
-            self.places = [place for place in self.places if place != labelling.place]
-        elif labelling.settles:
-            self.settled[labelling.place] = labelling.label
-        elif self.is_open_to(labelling.who):
-            name = self._known_as(labelling.who)
+    def add(self, answer: Answer) -> None:
+        if answer.label is None:
+            self.places = [place for place in self.places if place != answer.place]
+        elif answer.settles:
+            self.settled[answer.place] = answer.label
+        elif self.is_open_to(answer.who):
+            name = self._known_as(answer.who)
             self.blind = self.blind | {name: self.labels_of(name)}  # a new one, since a page may be reading the old
-            self.blind[name][labelling.place] = labelling.label
+            self.blind[name][answer.place] = answer.label
 
     def is_open_to(self, who: str) -> bool:
         return not self.is_labelled and (self._known_as(who) in self.blind or len(self.blind) < REVIEWERS)
@@ -71,7 +71,7 @@ class Study:
     def agreement(self) -> Agreement:
         return agreement(list(self.pairs.values()))
 
-    def estimates(self) -> Estimates:
+    def estimates(self) -> Measures:
         return weighted(list(self.outcomes.values()), self.sample.strata)
 
     def confusion(self) -> Counter[tuple[Label, Label]]:

@@ -1,1 +1,1 @@
-"""One module for each part of the site, with a template of the same name."""
+"""One module for each part of the site, whose templates start with its name."""

@@ -10,7 +10,7 @@ from es_smoke.jobs.casebook.chart import Chart
 from es_smoke.jobs.decisions.effects import entry_id
 from es_smoke.web import drawing, forms, passages
 from es_smoke.web.pages.worklist import PATIENTS_A_PAGE, asked_view, url_in_view
-from es_smoke.web.paging import Page
+from es_smoke.web.paging import Paging
 from es_smoke.web.site import site
 
 NOTES_A_PAGE = 10
@@ -62,7 +62,7 @@ def undo(key: str) -> ResponseReturnValue:
 
 def _page(key: str, chart: Chart, refused: Refused | None = None) -> str:
     book, view, row = site().book, asked_view(), chart.row
-    page = Page.asked(NOTES_A_PAGE, len(chart.notes))
+    page = Paging.asked(NOTES_A_PAGE, len(chart.notes))
     grounds = {
         "status": chart.position(row.note_id, row.date),
         "pack_years": chart.position(row.pack_years_note_id, row.pack_years_note_date),

@@ -5,14 +5,14 @@ from functools import partial
 from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from es_smoke.jobs.casebook import lessons
+from es_smoke.jobs.casebook import retraining
 from es_smoke.jobs.casebook.chart import Chart
-from es_smoke.jobs.casebook.lessons import Preview, Taught
+from es_smoke.jobs.casebook.retraining import Preview, Taught
 from es_smoke.records import Evidence
 from es_smoke.web import forms
 from es_smoke.web.pages.patient import chart_of
 from es_smoke.web.pages.waiting import wait_for
-from es_smoke.web.paging import Page
+from es_smoke.web.paging import Paging
 from es_smoke.web.site import site
 from es_smoke.web.task import Task
 
@@ -25,9 +25,9 @@ pages = Blueprint("teach", __name__, url_prefix="/teach")
 @pages.get("")
 def show() -> ResponseReturnValue:
     book = site().book
-    page, newest_first = Page.asked(LESSONS_A_PAGE, len(book.lessons)), book.lessons[::-1]
-    shown = [(newest_first[at], lessons.sentence_of(book, newest_first[at])) for at in page.places]
-    return render_template("teach.html", book=book, page=page, lessons=shown, undoable=lessons.undoable(book))
+    page, newest_first = Paging.asked(LESSONS_A_PAGE, len(book.lessons)), book.lessons[::-1]
+    shown = [(newest_first[at], retraining.sentence_of(book, newest_first[at])) for at in page.places]
+    return render_template("teach.html", book=book, page=page, lessons=shown, undoable=retraining.undoable(book))
 
 
 @pages.route("/<key>/<int:position>/<digest>", methods=["GET", "POST"])
@@ -37,24 +37,24 @@ def statement(key: str, position: int, digest: str) -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("teach_statement.html", key=key, position=position, note=note, statement=found)
     taught = Taught(chart.patient_id, note.id, note.date, found, forms.label())
-    return wait_for(Task("Trying it on your notes", partial(lessons.preview, site().book, taught), "teach.preview"))
+    return wait_for(Task("Trying it on your notes", partial(retraining.preview, site().book, taught), "teach.preview"))
 
 
 @pages.get("/preview/<token>")
 def preview(token: str) -> ResponseReturnValue:
     seen = _preview(token)
-    page = Page.asked(CHANGES_A_PAGE, len(seen.changes))
+    page = Paging.asked(CHANGES_A_PAGE, len(seen.changes))
     return render_template("teach_preview.html", book=site().book, token=token, preview=seen, page=page)
 
 
 @pages.post("/preview/<token>")
 def accept(token: str) -> ResponseReturnValue:
-    return wait_for(Task("Teaching", partial(lessons.teach, site().book, g.who, _preview(token)), "teach.done"))
+    return wait_for(Task("Teaching", partial(retraining.teach, site().book, g.who, _preview(token)), "teach.done"))
 
 
 @pages.post("/rollback")
 def roll_back() -> ResponseReturnValue:
-    work = partial(lessons.roll_back, site().book, g.who, forms.whole_number("lesson"))
+    work = partial(retraining.roll_back, site().book, g.who, forms.whole_number("lesson"))
     return wait_for(Task("Rolling back", work, "teach.done"))
 
 

@@ -6,10 +6,10 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from es_smoke.formats.writing import WRITERS, write_rows
-from es_smoke.jobs.casebook.worklist import LISTS, View
+from es_smoke.jobs.casebook.lists import LISTS, View
 from es_smoke.jobs.patients import Patient
 from es_smoke.web.downloads import download
-from es_smoke.web.paging import Page
+from es_smoke.web.paging import Paging
 from es_smoke.web.site import site
 
 PATIENTS_A_PAGE = 50
@@ -34,7 +34,7 @@ def url_in_view(endpoint: str, **values: Any) -> str:
 def show() -> ResponseReturnValue:
     book, view = site().book, asked_view()
     counts = book.worklist.counts(view.search)
-    page = Page.asked(PATIENTS_A_PAGE, counts[view.name])
+    page = Paging.asked(PATIENTS_A_PAGE, counts[view.name])
     rows = book.worklist.page(view, page.places.start, page.size)
     return render_template("worklist.html", book=book, view=view, counts=counts, page=page, rows=rows)
 

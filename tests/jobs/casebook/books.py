@@ -3,7 +3,7 @@ from pathlib import Path
 
 from es_smoke import Note, Settings
 from es_smoke.formats import ReadOptions, read_notes
-from es_smoke.jobs.casebook.book import Casebook, Terms
+from es_smoke.jobs.casebook.book import Casebook, ReviewOptions
 from es_smoke.jobs.decisions.log import Log
 from es_smoke.jobs.patients import read_people
 from es_smoke.stores import open_store
@@ -19,7 +19,7 @@ def note(patient_id, text, date="2026-01-01", note_id=None):
 def open_book(notes=None):
     """Of these notes, or else of the example clinic, with the decisions in the current folder."""
     people = {} if notes else read_people(CLINIC / "people.csv", ReadOptions())
-    book = Casebook(open_store(Settings()), Log(Path("decisions.sqlite"), create=True), Terms(people, DAY))
+    book = Casebook(open_store(Settings()), Log(Path("decisions.sqlite"), create=True), ReviewOptions(people, DAY))
     notes = notes or read_notes([CLINIC / "notes.csv"], ReadOptions())
     book.load(book.classified(notes), lambda items, _: items, print, print)
     return book

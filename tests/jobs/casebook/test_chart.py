@@ -5,7 +5,7 @@ import pytest
 
 from es_smoke import Label
 from es_smoke.jobs.casebook.chart import Chart
-from es_smoke.jobs.casebook.worklist import View
+from es_smoke.jobs.casebook.lists import View
 from es_smoke.jobs.decisions.verdict import Verdict
 from tests.jobs.casebook.books import note, open_book
 

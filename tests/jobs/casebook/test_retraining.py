@@ -2,7 +2,7 @@ import pytest
 
 from es_smoke import Label, training
 from es_smoke.errors import UsageError
-from es_smoke.jobs.casebook import lessons
+from es_smoke.jobs.casebook import retraining
 from es_smoke.jobs.casebook.chart import Chart
 from tests.jobs.casebook.books import note, open_book
 from tests.servers import sample
@@ -21,8 +21,8 @@ def book():
 
 def preview(book, at):
     (result,) = Chart(book, f"p{at}").notes
-    taught = lessons.Taught(result.patient_id, result.id, result.date, result.evidence[0], Label.PAST_SMOKER)
-    return lessons.preview(book, taught, unheard)
+    taught = retraining.Taught(result.patient_id, result.id, result.date, result.evidence[0], Label.PAST_SMOKER)
+    return retraining.preview(book, taught, unheard)
 
 
 def site_sentences(book):
@@ -31,29 +31,29 @@ def site_sentences(book):
 
 def test_lessons_add_up_and_roll_back_as_far_as_versions_are_kept(book):
     for at in range(3):
-        lessons.teach(book, "nurse-a", preview(book, at), unheard)
+        retraining.teach(book, "nurse-a", preview(book, at), unheard)
     assert site_sentences(book) == sorted(TEXTS)
-    while lesson := lessons.undoable(book):
-        lessons.roll_back(book, "nurse-a", lesson.number, unheard)
+    while lesson := retraining.undoable(book):
+        retraining.roll_back(book, "nurse-a", lesson.number, unheard)
     assert site_sentences(book) == TEXTS[:1]
 
 
 def test_neither_undoes_what_somebody_else_has_indexed(book):
     first, second = preview(book, 0), preview(book, 1)
-    lessons.teach(book, "nurse-a", first, unheard)
+    retraining.teach(book, "nurse-a", first, unheard)
     with pytest.raises(UsageError, match="since this preview"):
-        lessons.teach(book, "nurse-b", second, unheard)
+        retraining.teach(book, "nurse-b", second, unheard)
     book.store.publish(training.starter_version())
     with pytest.raises(UsageError, match="not rolled back"):
-        lessons.roll_back(book, "nurse-a", book.lessons[0].number, unheard)
+        retraining.roll_back(book, "nurse-a", book.lessons[0].number, unheard)
 
 
 def test_on_a_cluster_a_lesson_goes_live_and_is_rolled_back(store):
     first = store.publish(sample.version()).manifest.model
     book = open_book([note("p0", "Denies tobacco.")])
-    lessons.teach(book, "nurse-a", preview(book, 0), unheard)
+    retraining.teach(book, "nurse-a", preview(book, 0), unheard)
     assert "Denies tobacco." in site_sentences(book)
     assert store.load().manifest.method == "paper"
-    lessons.roll_back(book, "nurse-a", book.lessons[0].number, unheard)
+    retraining.roll_back(book, "nurse-a", book.lessons[0].number, unheard)
     assert store.load().manifest.model == first
     book.store.close()
