@@ -15,3 +15,7 @@ class InputError(EsSmokeError):
 
 class EngineError(EsSmokeError):
     """The index could not be opened, searched or written."""
+
+
+class NoIndexError(EngineError):
+    """No version is live yet."""

@@ -47,4 +47,4 @@ def _digest(patient_id: str | None, said: str) -> str:
 
 
 def _letters(said: str) -> bytes:
-    return said.encode("ascii", "ignore").lower().translate(None, b" \t\r\n.,;:")
+    return said.encode("ascii", "ignore").lower().translate(None, b" \t\r\n,;:").rstrip(b".")

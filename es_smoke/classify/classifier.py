@@ -14,7 +14,6 @@ from es_smoke.classify.explanation import Explanation, explained
 from es_smoke.classify.model import model_of
 from es_smoke.classify.workers import Pending, default_workers, extraction
 from es_smoke.errors import UsageError
-from es_smoke.extract import Extractor
 from es_smoke.extract.statement import Statement
 from es_smoke.records import DateOrder, Label, Note, Result
 from es_smoke.search.interface import Engine
@@ -60,7 +59,7 @@ class Classifier:
             engine = self._cleanup.enter_context(closing(open_store(settings or Settings()))).open()
         self.engine = engine
         self.model = model_of(engine.manifest, self.k, date_order)
-        self._extractor = Extractor(engine.manifest.method, engine.manifest.vocabulary, date_order)
+        self._extractor = engine.manifest.extractor(date_order)
         self._voter = Voter(engine, self.k)
 
     def classify(self, notes: Iterable[str | Note]) -> Iterator[Result]:
@@ -120,7 +119,9 @@ class Classifier:
     def _vote(self, batch: Scanned, pending: Pending) -> Voted:
         statements = pending()
         votes = self._voter.votes([statement.terms for found in statements for statement in found])
-        return Voted(batch.notes, dict(zip(batch.mentioning, statements, strict=True)), votes)
+        return Voted(
+            batch.notes, {at: found for at, found in zip(batch.mentioning, statements, strict=True) if found}, votes
+        )
 
     def _results(self, voted: Voted) -> list[Result]:
         model, unknown = self.model, Label.UNKNOWN

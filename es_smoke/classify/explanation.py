@@ -1,6 +1,7 @@
 """How one note got its label."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 from msgspec import Struct
 
@@ -19,10 +20,15 @@ class Neighbour(Struct):
 
 class ExplainedStatement(Struct):
     evidence: Evidence
-    terms: list[str]
+    terms: list[str]  # its findings, and any telling wording
     neighbours: list[Neighbour]
     votes: dict[Label, float]
     decides: bool
+    query: str
+    taught: Literal["sentence", "lesson"] | None
+
+    def __repr__(self) -> str:
+        return f"ExplainedStatement({self.evidence!r}, decides={self.decides})"
 
 
 class Explanation(Struct):
@@ -38,7 +44,10 @@ def explained(result: Result, statements: list[Statement], votes: Mapping[str, V
         vote = votes[statement.terms]
         examples = engine.examples([hit.ordinal for hit in vote.hits])
         neighbours = [Neighbour(example, hit.score) for example, hit in zip(examples, vote.hits, strict=True)]
+        telling = () if statement.taught else statement.telling
+        terms = [*statement.findings.split(), *(f"[{feature}]" for feature in telling)]
+        decides = statement is decider
         parts.append(
-            ExplainedStatement(evidence, statement.terms.split(), neighbours, vote.shares, statement is decider)
+            ExplainedStatement(evidence, terms, neighbours, vote.shares, decides, statement.terms, statement.taught)
         )
     return Explanation(result, parts, merge.reason(statements, votes))

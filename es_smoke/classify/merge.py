@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from es_smoke.extract.findings import BARE
 from es_smoke.extract.statement import Statement
-from es_smoke.extract.terms import findings_in, is_taught
 from es_smoke.records import Label
 from es_smoke.search.vote import Vote
 
@@ -33,11 +32,11 @@ _TIMED = frozenset({"now", "smokes", "relapsed", "quit:under_a_year", "quit:a_ye
 
 
 @lru_cache(maxsize=4096)
-def _weight(label: Label, terms: str) -> Weight:
-    findings = set(findings_in(terms))
+def _weight(label: Label, found: str, is_bare: bool) -> Weight:
+    findings = set(found.split())
     if label is Label.UNKNOWN:
         return Weight.SAYS_THAT_IT_IS_NOT_KNOWN if "unanswered" in findings else Weight.SAYS_NOTHING_OF_THE_PATIENT
-    if findings == {"exposure"} or (findings <= BARE and not is_taught(terms)):
+    if findings == {"exposure"} or is_bare:
         return Weight.IS_A_BARE_MENTION
     if label is Label.SMOKER:
         return Weight.DOES_NOT_SAY_WHEN
@@ -51,7 +50,7 @@ def _weight(label: Label, terms: str) -> Weight:
 
 
 def weight(statement: Statement, label: Label) -> Weight:
-    usual = _weight(label, statement.terms)
+    usual = _weight(label, statement.findings, statement.findings in BARE and not statement.taught)
     if statement.authority > 0 and usual >= Weight.DOES_NOT_SAY_WHEN:
         return Weight.CORRECTS_THE_RECORD
     if statement.authority < 0 and label is not Label.PAST_SMOKER:

@@ -2,14 +2,15 @@
 
 import datetime
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
+from es_smoke.extract import escapes
 from es_smoke.extract.calendar import Calendar
-from es_smoke.extract.scan import Scanner
-from es_smoke.extract.statement import Statement
-from es_smoke.extract.terms import SiteWording
+from es_smoke.extract.scan import ALARM, Scanner
+from es_smoke.extract.statement import NO_PHRASING, Statement
+from es_smoke.extract.wording import Wording
 from es_smoke.records import DateOrder, MethodName
 
 Mentioning = tuple[str, list[int], datetime.date | None]  # a note's text, the offsets of its mentions, and its date
@@ -17,10 +18,8 @@ Mentioning = tuple[str, list[int], datetime.date | None]  # a note's text, the o
 
 class Method(NamedTuple):
     definition: object  # all that decides its terms
-    scan_patterns: Sequence[str]
+    scanner: Scanner
     statements: Callable[[str, list[int], Calendar], list[Statement]]
-    document: Callable[[str], str] = str  # a statement's terms → the terms to index
-    query: Callable[[str], str] = str  # those → the text of a match query
 
 
 @cache
@@ -29,10 +28,10 @@ def method_named(name: MethodName) -> Method:
     if name == "paper":
         from es_smoke.extract import paper
 
-        return Method(paper.DEFINITION, paper.SCAN_PATTERNS, paper.statements)
-    from es_smoke.extract import focused, lexicon, terms
+        return Method(paper.DEFINITION, Scanner(paper.SCAN_PATTERNS, escapes.SIGNS), paper.statements)
+    from es_smoke.extract import focused, lexicon
 
-    return Method(focused.DEFINITION, lexicon.SCAN_PATTERNS, focused.statements, terms.document, terms.query)
+    return Method(focused.DEFINITION, Scanner(lexicon.SCAN_PATTERNS, escapes.SIGNS), focused.statements)
 
 
 @cache
@@ -42,19 +41,31 @@ def fingerprint(method: MethodName) -> str:
 
 
 class Extractor:
-    """A method, with the wording that a site has taught to one index."""
+    """A method, with one index version's wording. Without that, statements keep their phrasing for training."""
 
     def __init__(
-        self, method: MethodName, vocabulary: frozenset[str] = frozenset(), date_order: DateOrder | None = None
+        self,
+        method: MethodName,
+        wording: Wording | None = None,
+        vocabulary: frozenset[str] = frozenset(),
+        date_order: DateOrder | None = None,
     ) -> None:
-        self._arguments = method, vocabulary, date_order
+        self._arguments = method, wording, vocabulary, date_order
         self._date_order = date_order
-        self._statements = method_named(method).statements
-        self._wording = SiteWording(vocabulary) or None
-        self.mentions = Scanner(method_named(method).scan_patterns).mentions
+        _, scanner, self._statements = method_named(method)
+        self._scan = scanner.mentions
+        self._terms = None
+        if wording and method == "focused":
+            from es_smoke.extract.terms import TermMaker
+
+            self._terms = TermMaker(wording, vocabulary)
 
     def __reduce__(self) -> tuple[type["Extractor"], tuple[object, ...]]:
         return Extractor, self._arguments
+
+    def mentions(self, text: str) -> list[int]:
+        """Empty if the text can have no statement."""
+        return [ALARM] if not text.isascii() and escapes.has_odd_characters(text) else self._scan(text)
 
     def statements(self, text: str, date: datetime.date | None) -> list[Statement]:
         mentions = self.mentions(text)
@@ -64,8 +75,18 @@ class Extractor:
         return [self.statements_at(*note) for note in notes]
 
     def statements_at(self, text: str, mentions: list[int], date: datetime.date | None) -> list[Statement]:
-        found = self._statements(text, mentions, Calendar(date, self._date_order))
-        if self._wording is not None:
+        calendar = Calendar(date, self._date_order)
+        found = self._unescaped(text, calendar) if ALARM in mentions else self._statements(text, mentions, calendar)
+        if self._terms:
             for statement in found:
-                statement.terms = self._wording.add_to(statement.terms, text[statement.start : statement.end])
+                self._terms.fill_in(statement, text[statement.start : statement.end])
+                statement.phrasing = NO_PHRASING
+        return found
+
+    def _unescaped(self, text: str, calendar: Calendar) -> list[Statement]:
+        plain = escapes.Unescaped(text)
+        mentions = [at for at in self._scan(plain.text) if at != ALARM]
+        found = self._statements(plain.text, mentions, calendar) if mentions else []
+        for statement in found:
+            statement.start, statement.end = map(plain.offset_in_original, (statement.start, statement.end))
         return found

@@ -24,7 +24,7 @@ _ON_AND_OFF = frozenset(PHRASES["ON_AND_OFF"])
 Placed = tuple[int, Bounds]  # a figure, and where it stands among the statement's words
 
 
-def amounts_in(quantities: Sequence[Quantity], words: list[str], calendar: Calendar) -> Amounts:
+def amounts_in(quantities: Sequence[Quantity], words: list[str], calendar: Calendar, *, relapsed: bool) -> Amounts:
     found = Amounts()
     rates: list[Placed] = []
     times: list[Placed] = []
@@ -52,11 +52,13 @@ def amounts_in(quantities: Sequence[Quantity], words: list[str], calendar: Calen
     if rates:
         found.packs_a_day = spanning([rate for _, rate in rates])
     if times:
-        _add_the_years(found, rates, times, is_steady=_ON_AND_OFF.isdisjoint(words))
+        _add_the_years(found, rates, times, is_steady=_ON_AND_OFF.isdisjoint(words), relapsed=relapsed)
     return found
 
 
-def _add_the_years(found: Amounts, rates: list[Placed], times: list[Placed], *, is_steady: bool) -> None:
+def _add_the_years(
+    found: Amounts, rates: list[Placed], times: list[Placed], *, is_steady: bool, relapsed: bool
+) -> None:
     """Each time goes with the rate nearest to it. Two times for one rate may add up, or say the same twice."""
     paired = {min(rates, key=lambda rate: _distance(rate[0], at)): years for at, years in times} if rates else {}
     if len(times) > 1 and len(paired) < len(times):
@@ -64,8 +66,10 @@ def _add_the_years(found: Amounts, rates: list[Placed], times: list[Placed], *, 
         found.years_smoked = found.years_smoked if found.years_smoked.value else found.years_smoked.or_more()
         return
     found.years_smoked = reduce(add, (years for _, years in times))
-    if found.years_off or not is_steady:
-        found.years_smoked = found.years_smoked - found.years_off if found.years_off else found.years_smoked.or_less()
+    if not is_steady:
+        found.years_smoked = found.years_smoked.or_less()
+    elif found.years_off and len(times) == 1 and not relapsed:
+        found.years_smoked -= found.years_off
     elif len(rates) > 1 and found.pack_years is None:
         found.pack_years = reduce(add, (rate * years for (_, rate), years in paired.items()))
         if len(paired) < len(rates):  # some rate lasted for a time that is not given

@@ -1,9 +1,10 @@
 """Text → cues: its words and phrases, each with the tag that says what it means."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from es_smoke.extract.lexicon import IGNORED, PHRASES, SHORTHAND, TAGS
+from es_smoke.extract.lexicon import IGNORED, MISSPELT, PHRASES, SHORTHAND, TAGS
 from es_smoke.extract.tokens import SHAPES, tokens
 
 Cues = tuple[str, list[str]]  # one tag and one word or phrase for each cue
@@ -16,8 +17,11 @@ _longer: dict[tuple[str, str], list[tuple[list[str], Cues]]] = {}  # by their fi
 
 
 def cues(text: str) -> Cues:
+    return cues_among(tokens(text))
+
+
+def cues_among(found: list[str]) -> Cues:
     """The longest phrase wins. A run of plain words counts as two, however long it is."""
-    found = tokens(text)
     tags, words = "", []
     resume_at = 0
     for at, pair in enumerate(pairwise([*found, ""])):
@@ -39,6 +43,11 @@ def cues(text: str) -> Cues:
             tags += tag
             words.append(token)
     return tags, words
+
+
+def is_plain_word(token: str) -> bool:
+    """The lexicon gives it no meaning."""
+    return token.isalpha() and token not in _single and "smok" not in token
 
 
 @lru_cache(maxsize=4096)
@@ -64,6 +73,16 @@ def _learn_the_lexicon() -> None:
         _learn(phrase, ("", []))
     for spelling, meaning in SHORTHAND.items():
         _learn(spelling, cues(meaning))
+    for word in MISSPELT:
+        for slip in _slips(word):
+            _single.setdefault(slip, _single[word])
+
+
+def _slips(word: str) -> Iterator[str]:
+    """People seldom mistype a word's first letter, and a slip in its last often makes another word."""
+    for at in range(1, len(word) - 1):
+        before, letter, after = word[:at], word[at], word[at + 1 :]
+        yield from (before + after, before + letter * 2 + after, before + after[0] + letter + after[1:])
 
 
 _learn_the_lexicon()

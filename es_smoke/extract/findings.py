@@ -18,9 +18,15 @@ BARE = frozenset({"listed", "heading", "mentioned"})
 
 # Where there is no denial, use or modifier, the first of these describes the statement.
 ASIDES = (
-    *("unanswered", "unticked", "exposure", "other_person", "for_anyone"),
+    *("unanswered", "unticked", "exposure", "other_person", "for_anyone", "zero"),
     *("listed", "heading", "other_sense", "mentioned"),
 )
+
+# Where there is not even one of those, the statement is described by the tags of what else is used.
+SUBSTANCES = {"VAPE": "vaping", "CHEW": "chewing", "DRUG": "drug"}
+NOT_USED = "not_used"
+
+FOREIGN = "foreign"
 
 _SMOKING_NOW = frozenset({"smokes", "relapsed", "smoker", "rate"})
 
@@ -55,9 +61,9 @@ def own_findings(found: set[str]) -> set[str]:
     return findings
 
 
-def aside(found: set[str], *, other_substance: bool) -> str:
+def aside(found: set[str], substances: frozenset[str]) -> set[str]:
     """What a statement is about, when nothing is said of the patient's own tobacco."""
-    return next((name for name in ASIDES if name in found), "other_substance" if other_substance else "unrecognised")
+    return {next((name for name in ASIDES if name in found), "")} - {""} or set(substances) or {"unrecognised"}
 
 
 def smokes_now(findings: set[str]) -> bool:

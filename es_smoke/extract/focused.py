@@ -1,16 +1,17 @@
-"""The focused method: each smoking statement, as a few terms that say who smokes what, and when."""
+"""The focused method: each smoking statement, as a few findings that say who smokes what, and when."""
 
 from es_smoke.extract import lexicon, segments
 from es_smoke.extract.amounts import amounts_in
 from es_smoke.extract.bounds import ANY_AMOUNT, Bounds
 from es_smoke.extract.calendar import Calendar
 from es_smoke.extract.context import governing_context
-from es_smoke.extract.cues import Cues, cues
+from es_smoke.extract.cues import Cues, cues_among
 from es_smoke.extract.lexicon import TAGS
 from es_smoke.extract.patient_age import patient_age
 from es_smoke.extract.reading import Reading, read
 from es_smoke.extract.rules import GRAMMAR, follow_ons
-from es_smoke.extract.statement import Amounts, Statement
+from es_smoke.extract.statement import Amounts, Phrasing, Statement
+from es_smoke.extract.tokens import tokens
 
 # Raise this when code in this package can give a sentence other terms. Every index is then rebuilt.
 TERMS_REVISION = 2
@@ -20,7 +21,6 @@ ALL_BUT_A_YEAR = 0.996  # 52 weeks, or a year of 365 days
 LONGEST_FOLLOW_ON = 120  # characters
 MOST_CUES = 100  # a statement this long takes on no more
 
-_UNSTEADY = frozenset({"relapsed", "cutting_down"})
 _BREAK = TAGS["BREAK"]
 _answers = GRAMMAR.compile(follow_ons.ANSWERS).match
 _follows = GRAMMAR.compile(f"{follow_ons.FIELDS} | {follow_ons.CARRIES_ON}").match
@@ -34,22 +34,30 @@ def statements(text: str, mentions: list[int], calendar: Calendar) -> list[State
         if at < end:
             continue
         start, end = segments.start_of(text, at, end), segments.end_of(text, at)
-        tags, words = cues(text[start:end])
+        said = tokens(text[start:end])
+        tags, words = cues_among(said)
         reading = read(tags)
         while len(tags) < MOST_CUES and (following := _follow_on(text, end, reading)):
-            end, (more_tags, more_words) = following
-            tags, words = tags + _BREAK + more_tags, [*words, ".", *more_words]
+            end, more, (more_tags, more_words) = following
+            said, tags, words = said + more, tags + _BREAK + more_tags, [*words, ".", *more_words]
             reading = read(tags)
         if reading.may_be_governed and (context := governing_context(text, start, tags)):
-            start, context_tags = context
-            tags, words = context_tags + tags, [""] * len(context_tags) + words
+            start, said = context.start, tokens(context.heading) + said
+            tags, words = context.tags + tags, [""] * len(context.tags) + words
             reading = read(tags)
-        found.append(_describe(text, start, end, reading, words, calendar))
+        end = start + len(text[start:end].rstrip())
+        phrasing = Phrasing(said, tags, reading.after_rules)
+        statement = Statement(
+            start, end, reading.terms, reading.terms, None, reading.detail, reading.authority, phrasing
+        )
+        if reading.quantities:
+            _add_amounts(statement, text, reading, words, calendar)
+        found.append(statement)
     return found
 
 
-def _follow_on(text: str, end: int, reading: Reading) -> tuple[int, Cues] | None:
-    """The end and cues of the next sentence or line, if it belongs to the statement that ends here."""
+def _follow_on(text: str, end: int, reading: Reading) -> tuple[int, list[str], Cues] | None:
+    """The end, tokens and cues of the next sentence or line, if it belongs to the statement that ends here."""
     awaits_answer = reading.awaits_answer and text[end - 1] != "."
     start = segments.skip_padding(text, end)
     if text.count("\n", end, start) > 1 and not awaits_answer:
@@ -57,28 +65,26 @@ def _follow_on(text: str, end: int, reading: Reading) -> tuple[int, Cues] | None
     end = segments.end_of(text, start)
     if end - start > LONGEST_FOLLOW_ON:
         return None
-    tags, _ = found = cues(text[start:end])
-    return (end, found) if _follows(tags) or (awaits_answer and _answers(tags)) else None
+    said = tokens(text[start:end])
+    tags, _ = found = cues_among(said)
+    return (end, said, found) if _follows(tags) or (awaits_answer and _answers(tags)) else None
 
 
-def _describe(text: str, start: int, end: int, reading: Reading, words: list[str], calendar: Calendar) -> Statement:
-    end = start + len(text[start:end].rstrip())
-    statement = Statement(start, end, reading.terms, None, reading.detail, reading.authority, reading.loose_ends)
-    if reading.quantities:
-        statement.amounts = found = amounts_in(reading.quantities, words, calendar)
-        if found.start_age or found.quit_age:
-            found.age = patient_age(text)
-        if "quit" in reading.findings and found.years_since_quit:
-            term = _quit_term(found.years_since_quit)
-            statement.terms = " ".join(sorted(reading.findings - {"quit"} | {term}))
-            if term == "yet_to_quit":
-                statement.detail = found.years_since_quit = None
-        elif not reading.findings.isdisjoint(_UNSTEADY):
-            _allow_for_changes(found, relapsed="relapsed" in reading.findings)
-    return statement
+def _add_amounts(statement: Statement, text: str, reading: Reading, words: list[str], calendar: Calendar) -> None:
+    relapsed = "relapsed" in reading.findings
+    statement.amounts = found = amounts_in(reading.quantities, words, calendar, relapsed=relapsed)
+    if found.start_age or found.quit_age:
+        found.age = patient_age(text)
+    if "quit" in reading.findings and found.years_since_quit:
+        finding = _quit_finding(found.years_since_quit)
+        statement.findings = statement.terms = " ".join(sorted(reading.findings - {"quit"} | {finding}))
+        if finding == "yet_to_quit":
+            statement.detail = found.years_since_quit = None
+    elif relapsed or "cutting_down" in reading.findings:
+        _allow_for_changes(found, relapsed=relapsed)
 
 
-def _quit_term(years_since: Bounds) -> str:
+def _quit_finding(years_since: Bounds) -> str:
     years = years_since.most if years_since.value is None else years_since.value
     if years < 0:
         return "yet_to_quit"

@@ -25,6 +25,7 @@ GROUPS = {
     "AMOUNT": "rate pack_years",
     "TOPIC": "MENTION AMOUNT AID SMOKE_FREE SMOKERS",
     # Other things and people
+    "SMOKELESS": "CHEW VAPE",
     "OTHER_HABIT": "HABIT DRUG SMOKELESS",
     "HE": "MAN WOMAN ME",
     "RELATIVE": "OTHER_PERSON HER_KINSMAN HIS_KINSWOMAN",

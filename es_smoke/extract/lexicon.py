@@ -16,6 +16,8 @@ SCAN_PATTERNS: list[str] = _DATA["scan"]
 UNFINISHED = frozenset(_phrases(_DATA["unfinished"]))
 ABBREVIATIONS = _phrases(_DATA["abbreviations"])
 IGNORED = _phrases(_DATA["ignored"])
+MISSPELT = _phrases(_DATA["misspelt"])
+TOPICS = {word: topic for topic, listed in _DATA["topics"].items() for word in _phrases(listed)}
 SHORTHAND = {spelling: meaning for meaning, listed in _DATA["shorthand"].items() for spelling in _phrases(listed)}
 NUMBERS: dict[str, float] = _DATA["numbers"]
 VAGUE_COUNTS: dict[str, list[float]] = _DATA["vague"]
@@ -40,9 +42,12 @@ DEFINITION = (
     sorted(UNFINISHED),
     ABBREVIATIONS,
     IGNORED,
+    MISSPELT,
     SHORTHAND,
     PHRASES,
+    TOPICS,
     NUMBERS,
     VAGUE_COUNTS,
     DAYS,
+    MONTHS,
 )

@@ -6,7 +6,7 @@ from es_smoke.extract.calendar import Calendar
 from es_smoke.extract.statement import Statement
 
 SCAN_PATTERNS = ("nicotine", "smoker", "smoke", "smoking", "tobacco", "cigarette")
-TERMS_REVISION = 1  # raise it when this code can give a sentence other terms
+TERMS_REVISION = 2  # raise it when this code can give a sentence other terms
 DEFINITION = ("paper", TERMS_REVISION, SCAN_PATTERNS)
 LONGEST_REACH = 1000  # characters either side of the keyword; keeps a query within the servers' clause limit
 
@@ -25,4 +25,5 @@ def statements(text: str, mentions: list[int], calendar: Calendar) -> list[State
     sentence = text[start:end].lstrip()
     start = end - len(sentence)
     sentence = sentence.rstrip()
-    return [Statement(start, start + len(sentence), " ".join(_WORD.findall(sentence.lower())[:1000]))]
+    words = " ".join(_WORD.findall(sentence.lower())[:1000])
+    return [Statement(start, start + len(sentence), words, words)]

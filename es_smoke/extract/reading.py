@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from es_smoke.extract import findings
-from es_smoke.extract.findings import ASIDES, BARE, DENIALS, MODIFIERS, USES
+from es_smoke.extract.findings import ASIDES, BARE, DENIALS, FOREIGN, MODIFIERS, NOT_USED, SUBSTANCES, USES
 from es_smoke.extract.rules import GRAMMAR
 from es_smoke.records import Detail
 
@@ -14,21 +14,6 @@ Quantity = tuple[str, int, int]  # its kind, and where it starts and ends among 
 
 CACHED_READINGS = 50_000
 QUANTITIES = ("rate", "pack_years", "years_smoked", "duration", "period", "gap", "start", "quit_time", "quit_age")
-# Words that change a meaning. One that no rule has placed suggests a misreading.
-LOOSE_ENDS = (
-    "NOT",
-    "NEVER",
-    "DENIES",
-    "NONE",
-    "UNTIL",
-    "AGAIN",
-    "RELAPSE",
-    "ABSTINENT",
-    "USED_TO",
-    "IF",
-    "UNKNOWN",
-    "ago",
-)
 
 
 def _tags(*names: str) -> frozenset[str]:
@@ -38,11 +23,13 @@ def _tags(*names: str) -> frozenset[str]:
 _ANCHORS = _tags(*DENIALS, *USES, *BARE)
 _MODIFIERS = _tags(*MODIFIERS)
 _QUANTITIES = _tags(*QUANTITIES)
-_TELLING = _ANCHORS | _MODIFIERS | _tags(*ASIDES, *LOOSE_ENDS, "quit_time", "corrected", "hearsay")
-_UNANSWERED = {*BARE, "unanswered", "unticked", "history", "uses", "exposure", "other_substance", "unrecognised"}
+_TELLING = _ANCHORS | _MODIFIERS | _tags(*ASIDES, "quit_time", "corrected", "hearsay")
+_UNANSWERED = {*BARE, "unanswered", "unticked", "history", "uses", "exposure", "unrecognised", *SUBSTANCES.values()}
 
 _has_tobacco = GRAMMAR.compile("[MENTION SMOKE_FREE AID]").search
-_has_other_substance = GRAMMAR.compile("[SMOKELESS DRUG]").search
+_SUBSTANCES = {GRAMMAR.tags[tag]: name for tag, name in SUBSTANCES.items()}
+_is_a_relatives = GRAMMAR.compile("RELATIVE [^SUBJECT CLAUSE_END]* [SMOKELESS DRUG]").search
+_is_denied_or_over = GRAMMAR.compile("[NEGATION MINUS FORMER USED_TO QUIT NO_LONGER UNKNOWN BLANK]").search
 _is_open_ended = GRAMMAR.compile(
     "ANY{0,11} ([MENTION USE STATUS HISTORY SEPARATOR OTHER_HABIT] | UNTICKED [^TICKED]*) END"
 ).match
@@ -61,7 +48,7 @@ class Reading(Struct, frozen=True, gc=False):
     quantities: tuple[Quantity, ...]
     detail: Detail | None
     authority: int
-    loose_ends: bool
+    after_rules: str
     awaits_answer: bool  # it is a heading or a question
     may_be_governed: bool  # earlier text could show that it is not about the patient
 
@@ -72,17 +59,18 @@ class _Summary(NamedTuple):
     smokes_now: bool
     ending: Detail | None
     authority: int
-    loose_ends: bool
 
 
 @lru_cache(maxsize=CACHED_READINGS)
 def read(tags: str) -> Reading:
+    if GRAMMAR.tags["FOREIGN"] in tags:  # English rules would only misread it
+        return Reading(frozenset({FOREIGN}), FOREIGN, (), None, 0, "", awaits_answer=False, may_be_governed=False)
     final, starts, ends = GRAMMAR.apply(tags)
     telling = _TELLING.intersection(final)
     is_own = not _ANCHORS.isdisjoint(telling) or any(
         _has_tobacco(tags, starts[at], ends[at]) for at, tag in enumerate(final) if tag in _MODIFIERS
     )
-    summary = _summarise(telling, is_own, bool(_has_other_substance(tags)))
+    summary = _summarise(telling, is_own, _substances(tags))
     quantities: tuple[Quantity, ...] = ()
     if is_own and not _QUANTITIES.isdisjoint(final):
         places = zip(final, starts, ends, strict=True)
@@ -93,27 +81,31 @@ def read(tags: str) -> Reading:
         quantities,
         _frequency(tags) if summary.smokes_now else summary.ending,
         summary.authority,
-        summary.loose_ends,
+        final,
         tags.endswith(GRAMMAR.tags["QUESTION_MARK"])
         or (summary.findings <= _UNANSWERED and bool(_is_open_ended(tags))),
-        is_own and GRAMMAR.tags["PATIENT"] not in tags,
+        (is_own or "exposure" in summary.findings) and GRAMMAR.tags["PATIENT"] not in tags,
     )
 
 
 @lru_cache(maxsize=4096)
-def _summarise(telling: frozenset[str], is_own: bool, other_substance: bool) -> _Summary:
+def _summarise(telling: frozenset[str], is_own: bool, substances: frozenset[str]) -> _Summary:
     names = {GRAMMAR.names[tag] for tag in telling}
-    found = (findings.own_findings(names) if is_own else None) or {
-        findings.aside(names, other_substance=other_substance)
-    }
+    found = (findings.own_findings(names) if is_own else None) or findings.aside(names, substances)
     return _Summary(
         frozenset(found),
         " ".join(sorted(found)),
         findings.smokes_now(found),
         findings.ending(found),
         ("corrected" in names) - ("hearsay" in names),
-        found.isdisjoint(DENIALS) and not names.isdisjoint(LOOSE_ENDS),
     )
+
+
+def _substances(tags: str) -> frozenset[str]:
+    found = {name for tag, name in _SUBSTANCES.items() if tag in tags}
+    if found and _is_a_relatives(tags):
+        return frozenset({"other_person"})
+    return frozenset({*found, NOT_USED} if found and _is_denied_or_over(tags) else found)
 
 
 def _frequency(tags: str) -> Detail | None:

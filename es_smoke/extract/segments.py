@@ -34,7 +34,7 @@ def with_plain_line_breaks(text: str) -> str:
 
 def start_of(text: str, at: int, floor: int) -> int:
     """Where the segment that holds `at` begins, but no earlier than `floor`."""
-    start, before = max(floor, at - REACH), at
+    start, before = max(floor, at - REACH), at + 1  # past `at`, so that the dot in "F17.2" does not seem to be last
     while found := _last_break(text, start, before):
         before = found.start(1)
         if text[before] != "\n" or not is_wrapped(text, before):

@@ -1,6 +1,6 @@
-"""The focused method's terms: how a statement's findings and words are indexed and searched for.
+"""A statement's findings and wording → its terms. Findings choose the neighbourhood, and wording the neighbours.
 
-A site's words appear only as hashes, so that none reaches a cluster's query logs.
+Words reach a term only as a hash, so that none gets into a cluster's query logs.
 """
 
 import hashlib
@@ -8,84 +8,105 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import pairwise
 
-SAME_FINDINGS = "all:"  # stands for the whole set of findings, so that near misses cannot outvote an exact match
-SAME_WORDING = "words:"  # the findings, with the pairs of words that set a site's correction apart
-SAME_SENTENCE = "sentence:"  # the findings, with every word of a site's example
+from es_smoke.extract.phrasing import features, teachable_features
+from es_smoke.extract.statement import Statement
+from es_smoke.extract.wording import BIAS, UNUSUAL_FROM, Wording
 
-# A term counts as often as the query repeats it. One exact hit must outweigh all the inexact ones.
-_REPEATS = {SAME_SENTENCE: 600, SAME_WORDING: 600, SAME_FINDINGS: 60}
-_STATUS_REPEATS = 3
-_STATUS = frozenset({"never", "denied", "not_now", "now", "former", "quit", "relapsed", "smokes"})
+SAME_SENTENCE = "sentence:"  # a site's example with these findings and these very words
+LESSON = "lesson:"  # a site's examples of one lesson
+SAME_FINDINGS = "all:"  # the ordinary examples with exactly these findings
+UNUSUAL = "unusual:"  # the other examples with them
+SAME_WORDING = "words:"  # the unusual examples with one telling word, and these findings or their usual label
+
+LEAST_TELLING = 30
+TELLING_IN_A_QUERY = 3  # few, so that queries recur
+TELLING_IN_AN_EXAMPLE = 6
+
+# With only one of these, the findings say next to nothing, and which one a statement gets is half chance.
+VAGUE = frozenset({"mentioned", "listed", "heading", "uses", "other_sense", "unrecognised"})
 
 _WORD = re.compile(r"\w+")
-
-
-def findings_in(terms: str) -> list[str]:
-    return [term for term in terms.split() if not term.startswith(tuple(_REPEATS))]
-
-
-def is_taught(terms: str) -> bool:
-    return SAME_SENTENCE in terms or SAME_WORDING in terms
 
 
 def words_of(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
-def word_pairs(words: list[str]) -> list[str]:
-    """For each word, a hash of it with the word before."""
-    return [f"{zlib.crc32(' '.join(pair).encode()):08x}" for pair in pairwise(["", *words])]
+def sentence_term(findings: str, text: str) -> str:
+    """Equal for two statements that count as the same sentence, so that labelling one decides the other."""
+    said = f"{findings}|{' '.join(words_of(text))}"
+    return SAME_SENTENCE + hashlib.blake2b(said.encode(), digest_size=6).hexdigest()
 
 
-def same_findings(terms: str) -> str:
-    return SAME_FINDINGS + "+".join(findings_in(terms))
+class TermMaker:
+    """Makes terms for one index version."""
+
+    def __init__(self, wording: Wording, vocabulary: frozenset[str] = frozenset()) -> None:
+        self._wording, self._vocabulary = wording, vocabulary
+        self._weights: dict[str, dict[str, int]] = {}
+        self._has_sentences = any(term.startswith(SAME_SENTENCE) for term in vocabulary)
+        self._lessons: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        for number, lesson in enumerate(wording.lessons):
+            for kind in lesson.kinds:
+                self._lessons[kind].setdefault(lesson.feature, f"{LESSON}{number}")
+
+    def fill_in(self, statement: Statement, text: str) -> None:
+        """The query has the closest kind of term that the index knows, so that looser matches cannot outvote it."""
+        self.weigh(statement)
+        findings = statement.findings
+        if self._has_sentences and (same := sentence_term(findings, text)) in self._vocabulary:
+            statement.terms, statement.taught = same, "sentence"
+        elif self._lessons and (lessons := self.lesson_terms(statement)):
+            statement.terms, statement.taught = " ".join(lessons), "lesson"
+        elif statement.telling and _term(UNUSUAL, findings) in self._vocabulary:
+            statement.terms = self._wording_terms(findings, statement.telling[:TELLING_IN_A_QUERY])
+        elif findings in self._wording.usual:
+            statement.terms = _term(SAME_FINDINGS, findings)
+        else:  # no example has them all, so the nearest other findings vote
+            statement.terms = findings
+
+    def weigh(self, statement: Statement) -> None:
+        """Sets how unusual the wording is for its findings, and if it is unusual, which parts of it are telling."""
+        if (weights := self._weights.get(statement.findings)) is None:
+            weights = self._weights[statement.findings] = self._wording.weights_for(statement.findings)
+        found = weights.keys() & features(statement)
+        statement.unusualness = weights[BIAS] + sum(map(weights.__getitem__, found))
+        if statement.unusualness >= UNUSUAL_FROM:
+            statement.telling = self._most_telling(found, weights)
+
+    def example_terms(self, statement: Statement, *, is_usual: bool) -> str:
+        """`is_usual` is whether the example has the usual label for its findings."""
+        self.weigh(statement)
+        findings = statement.findings
+        ordinary = f"{_term(SAME_FINDINGS, findings)} {findings}" if is_usual else ""
+        if is_usual and not statement.telling:
+            return ordinary
+        weights = self._weights[findings]
+        telling = self._most_telling(weights.keys() & features(statement), weights)
+        return f"{ordinary} {self._wording_terms(findings, telling)}".strip()
+
+    def kind(self, statement: Statement) -> str:
+        """Statements of one kind read alike to the starter set. A lesson keeps to the kinds that it was taught on."""
+        if statement.findings in VAGUE:
+            return "vague"
+        usual = self._wording.usual.get(statement.findings, statement.findings)
+        return f"unusual {usual}" if statement.telling else str(usual)
+
+    def lesson_terms(self, statement: Statement) -> list[str]:
+        lessons = self._lessons.get(self.kind(statement))
+        return sorted(lessons[found] for found in lessons.keys() & teachable_features(statement)) if lessons else []
+
+    @staticmethod
+    def _most_telling(found: Iterable[str], weights: dict[str, int]) -> list[str]:
+        ranked = sorted(found, key=lambda feature: (-weights[feature], feature))
+        return [feature for feature in ranked[:TELLING_IN_AN_EXAMPLE] if weights[feature] >= LEAST_TELLING]
+
+    def _wording_terms(self, findings: str, telling: Iterable[str]) -> str:
+        scopes = findings, self._wording.usual[findings]
+        hashes = (zlib.crc32(f"{scope}|{feature}".encode()) for feature in telling for scope in scopes)
+        return " ".join([_term(UNUSUAL, findings), *(f"{SAME_WORDING}{number:08x}" for number in sorted(hashes))])
 
 
-def same_sentence(findings: str, words: list[str]) -> str:
-    return SAME_SENTENCE + hashlib.blake2b(f"{findings}|{' '.join(words)}".encode(), digest_size=6).hexdigest()
-
-
-def same_wording(findings: str, pairs: Iterable[str]) -> str:
-    return f"{SAME_WORDING}{findings.replace(' ', '+')}:{'+'.join(sorted(pairs))}"
-
-
-def document(terms: str) -> str:
-    """A taught statement does without the term that would draw in every example with its findings."""
-    return terms if is_taught(terms) else f"{terms} {same_findings(terms)}"
-
-
-def query(indexed_terms: str) -> str:
-    return " ".join(term for term in indexed_terms.split() for _ in range(_repeats(term)))
-
-
-def _repeats(term: str) -> int:
-    kind, colon, _ = term.partition(":")
-    return _REPEATS.get(kind + colon) or (_STATUS_REPEATS if kind in _STATUS else 1)
-
-
-class SiteWording:
-    """Finds the terms that a site's own examples put into an index."""
-
-    def __init__(self, vocabulary: frozenset[str]) -> None:
-        self._sentences = {term for term in vocabulary if term.startswith(SAME_SENTENCE)}
-        self._wordings: defaultdict[str, defaultdict[str, list[set[str]]]] = defaultdict(lambda: defaultdict(list))
-        for term in sorted(term for term in vocabulary if term.startswith(SAME_WORDING)):
-            findings, _, pairs = term.removeprefix(SAME_WORDING).rpartition(":")
-            self._wordings[findings.replace("+", " ")][pairs.partition("+")[0]].append(set(pairs.split("+")))
-
-    def __bool__(self) -> bool:
-        return bool(self._sentences)
-
-    def add_to(self, findings: str, text: str) -> str:
-        """The findings, with the site's closest term for this statement if it has one."""
-        words = words_of(text)
-        if (sentence := same_sentence(findings, words)) in self._sentences:
-            return f"{findings} {sentence}"
-        if by_first_pair := self._wordings.get(findings):
-            pairs = word_pairs(words)
-            if matches := [taught for pair in pairs for taught in by_first_pair.get(pair, ()) if taught <= set(pairs)]:
-                closest = max(matches, key=len)
-                return f"{findings} {same_wording(findings, closest)}"
-        return findings
+def _term(prefix: str, findings: str) -> str:
+    return prefix + findings.replace(" ", "+")

@@ -5,7 +5,7 @@ import re
 _TOKEN = re.compile(
     r"""
     [ ]?+ (                                                             # quicker than failing at each space
-      [a-zø-ÿ]+ (?:'[a-z]+)?                                            # a word
+      [a-zß-öø-ÿ]+ (?:'[a-z]+)?                                         # a word
     | [,:;?!=|^\t/+)<>≤≥&–—×½¼¾]
     | \d\d?,(?:5|25|75)(?=[ -]?[pcy]) | 0,\d\d?                        # a decimal comma
     | \d{1,4} [/-] \d\d? [/-] (?:\d{4}|\d\d) (?![\d/]) | '\d\d\b        # a date

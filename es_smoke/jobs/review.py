@@ -66,7 +66,7 @@ def write_review(
 
 def select(notes: Iterable[Note], engine: Engine, *, limit: int = DEFAULT_LIMIT, k: int = DEFAULT_K) -> Review:
     """The `limit` statements of most worth, commonest first."""
-    extractor = Extractor(engine.manifest.method, engine.manifest.vocabulary)
+    extractor = Extractor(engine.manifest.method)
     review, labelled = Review(), site_sentences(engine)
     doubtful, others = _BoundedCounter(), _BoundedCounter()
     for candidate in _candidates(notes, Classifier(engine=engine, k=k)):
@@ -94,7 +94,7 @@ def _candidates(notes: Iterable[Note], classifier: Classifier) -> Iterator[Candi
             for statement in statements:
                 text, vote = note.text[statement.start : statement.end], batch.votes[statement.terms]
                 reason = doubts.about_statement(statement, vote)
-                yield Candidate(identity(statement.terms, text), text, note.date, vote.label, reason)
+                yield Candidate(identity(statement, note.text), text, note.date, vote.label, reason)
 
 
 class _BoundedCounter:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from es_smoke.extract import method_named
 from es_smoke.records import Label
 from es_smoke.search.interface import Engine, Hit
 
@@ -37,24 +36,18 @@ class Voter:
     def __init__(self, engine: Engine, k: int = DEFAULT_K) -> None:
         self._engine = engine
         self._k = k
-        self._method = method_named(engine.manifest.method)
         self._cache: dict[str, Vote] = {}
-
-    def query(self, terms: str) -> str:
-        return self._method.query(self._known(terms))
 
     def votes(self, all_terms: Iterable[str]) -> dict[str, Vote]:
         """The vote on each statement, by its terms."""
         if not self._cache or len(self._cache) > CACHED_VOTES:
             self._cache = {"": tally([])}
         cache = self._cache
-        known = {terms: self._known(terms) for terms in set(all_terms)}
-        if new := sorted({key for key in known.values() if key not in cache}):
-            hits = self._engine.search(list(map(self._method.query, new)), self._k)
-            cache.update(zip(new, map(tally, hits), strict=True))
-        return {terms: cache[key] for terms, key in known.items()}
+        queries = {terms: self.query(terms) for terms in set(all_terms)}
+        if new := sorted({query for query in queries.values() if query not in cache}):
+            cache.update(zip(new, map(tally, self._engine.search(new, self._k)), strict=True))
+        return {terms: cache[query] for terms, query in queries.items()}
 
-    def _known(self, terms: str) -> str:
+    def query(self, terms: str) -> str:
         """Terms that no example has cannot score. Without them queries recur, and names stay out of cluster logs."""
-        in_vocabulary = self._engine.manifest.vocabulary.__contains__
-        return " ".join(sorted(filter(in_vocabulary, self._method.document(terms).split())))
+        return " ".join(sorted(filter(self._engine.manifest.vocabulary.__contains__, terms.split())))

@@ -11,17 +11,13 @@ from es_smoke.cluster import indices
 from es_smoke.cluster.connection import Cluster
 from es_smoke.cluster.failures import RequestError
 from es_smoke.cluster.indices import Mark
-from es_smoke.errors import EngineError
+from es_smoke.errors import EngineError, NoIndexError
 from es_smoke.extract import fingerprint
 from es_smoke.search import version_index
 from es_smoke.search.elasticsearch import ElasticsearchEngine
 from es_smoke.search.interface import Engine
 from es_smoke.search.version import KEPT_VERSIONS, Manifest, Version
 from es_smoke.settings import Settings
-
-
-class NoIndexError(EngineError):
-    """No version is live yet."""
 
 
 class ClusterStore:

@@ -80,7 +80,7 @@ class DiskStore:
         except msgspec.DecodeError:
             version = None
         if version is None or version.manifest.format > FORMAT:
-            raise EngineError(f"{path} is damaged or from a later release. Upgrade, or run `es-smoke index` again.")
+            raise EngineError(f"{path} is damaged or from a later release. Upgrade, or run `es-smoke index --replace`.")
         return version
 
 

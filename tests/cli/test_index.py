@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from es_smoke import Classifier
+from es_smoke import Classifier, Settings
 
 
 def sheet(name, *rows):
@@ -28,8 +28,8 @@ def test_it_reports_counts_and_problem_notes_by_id_alone(cli):
             *(f"s{n},unknown,Sprained ankle." for n in range(12)),
         ),
     )
-    assert re.search(r"^NON-SMOKER +1 +[1-9]\d+$", done.stdout, re.M)
-    assert re.search(r"^total +3 +[1-9],\d+$", done.stdout, re.M)
+    assert re.search(r"^NON-SMOKER +1 +[1-9][\d,]+$", done.stdout, re.M)
+    assert re.search(r"^total +3 +\d+,\d+$", done.stdout, re.M)
     assert "(S³): 12 (s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, and 2 more)." in done.stderr
     assert "to carry the label: 1 (d)." in done.stderr
     assert "contradictory labels: 1 (a against b)." in done.stderr
@@ -53,12 +53,28 @@ def test_bad_input_leaves_the_live_index_as_it_was(cli, rows, message):
     assert live_model() == before
 
 
-def test_it_warns_when_site_sentences_are_lost(cli):
+def test_it_drops_no_site_sentence_unasked(cli):
     first, second = sheet("1.csv", "a,non-smoker,Never smoked."), sheet("2.csv", "b,past smoker,Former smoker.")
     cli("index", first)
-    assert "lacks 1 of the last one's" in cli("index", second).stderr
-    assert "Warning" not in cli("index", first, second).stderr
-    assert "fewer site sentences than the last: 0, down from 2" in cli("index").stderr
+    before = live_model()
+    for paths in ([second], []):
+        assert "drop 1 of the sentences" in cli("index", *paths, status=2).stderr
+    assert live_model() == before
+    for arguments, kept in [([second, "--add"], 2), ([first, second], 2), ([second, "--replace"], 1)]:
+        assert re.search(rf"^total +{kept} ", cli("index", *arguments).stdout, re.M)
+
+
+def test_a_damaged_version_is_replaced_only_on_request(cli):
+    cli("index", "--method", "paper")
+    next(Settings().home.rglob("version-*.json")).write_text("{")
+    assert "--replace" in cli("index", status=1).stderr
+    cli("index", "--replace")
+
+
+def test_it_says_what_a_sites_sentences_relabel(cli):
+    rows = [f"{n},unknown,{text}" for n, text in enumerate(["Nicotine patch.", "On nicotine gum.", "Uses NRT."])]
+    told = cli("index", sheet("1.csv", *rows)).stderr
+    assert re.search(r"that your sentences relabel: [1-9]\d+\.\n  CURRENT SMOKER becomes UNKNOWN: \w", told)
 
 
 def test_rebuild_keeps_the_sentences_and_the_method(cli):
@@ -68,6 +84,8 @@ def test_rebuild_keeps_the_sentences_and_the_method(cli):
     assert "paper method" in rebuilt.stderr
 
 
-@pytest.mark.parametrize("arguments", ["--rebuild 1.csv", "--rebuild --method paper", "--no-starter"])
+@pytest.mark.parametrize(
+    "arguments", ["--rebuild 1.csv", "--rebuild --method paper", "--no-starter", "--add --replace"]
+)
 def test_wrong_usage(cli, arguments):
     assert arguments.split()[0] in cli("index", *arguments.split(), status=2).stderr

@@ -1,40 +1,37 @@
+import csv
 import re
-from collections import Counter
-from itertools import pairwise, product
+from collections import Counter, defaultdict
+from contextlib import contextmanager
+from itertools import islice, pairwise, product
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from es_smoke.extract import Extractor, lexicon, reading
 from es_smoke.extract.cues import cues
-from es_smoke.extract.findings import ASIDES, DENIALS, MODIFIERS, USES
 from es_smoke.extract.grammar import MOST_TAGS, Grammar, Rule
 from es_smoke.extract.rules import GRAMMAR, STAGES, follow_ons
 from es_smoke.extract.shortlist import needs_of
 from es_smoke.extract.tokens import tokens
+from es_smoke.training import starter
 
-TERMS = {*DENIALS, *USES, *MODIFIERS, *ASIDES}
+MOST_RULES = 300
+LEAST_CASES = 3
 
-# Examples whose finding is used up by a later rule, or outranked, and the terms that they come to instead.
-LEADS_TO = {
-    "EtOH 6 pack/day": "unrecognised",
-    "Cigarettes: daily [ ] previously [x]": "former",
-    "5 cigars a day, current Tobacco use:": "rate",
-    "Past and present smoking: none": "denied",
-    "Current smoking status: unclear": "unanswered",
-    "You do not smoke, do you? Yes": "now",
-    "Tobacco non-user since 2010": "quit",
-    "Do you smoke? Former smoker": "former",
-    "Tobacco history: cigars": "listed",
-    "Smoker. Passive exposure: never": "smoker",
-    "From a family of smokers, and smokes too": "smokes",
-}
+with Path(__file__).with_name("rule_examples.csv").open(encoding="utf-8", newline="") as file:
+    EXPECTED = {row.pop("example"): row for row in csv.DictReader(file)}
 
 
 def read(text):
-    return reading.read.__wrapped__(cues(text)[0])  # past the cache, which would hide a change of rules
+    return meaning(cues(text)[0])
+
+
+def meaning(tags):
+    return replace(reading.read.__wrapped__(tags), after_rules="")  # past the cache, which would hide a change of rules
 
 
 def each_rule(makes=None):
@@ -42,30 +39,49 @@ def each_rule(makes=None):
     return pytest.mark.parametrize("rule", rules, ids=lambda rule: rule.example)
 
 
-@each_rule()
-def test_a_rule_fires_on_its_example(rule):
-    fired = []
-    GRAMMAR.apply(cues(rule.example)[0], fired)
-    assert rule in fired
-
-
-@each_rule()
-def test_an_example_reads_differently_without_its_rule(rule, monkeypatch):
-    with_the_rule = read(rule.example)
+@contextmanager
+def without(rule):
     searches = list(GRAMMAR._searches)
     searches[GRAMMAR.rules.index(rule)] = lambda tags: None
-    monkeypatch.setattr(GRAMMAR, "_searches", searches)
-    assert read(rule.example) != with_the_rule
+    with patch.object(GRAMMAR, "_searches", searches):
+        yield
 
 
-@each_rule(makes=TERMS)
-def test_a_finding_reaches_the_terms(rule):
-    if rule.example in LEADS_TO:
-        assert read(rule.example).terms == LEADS_TO[rule.example]
-    elif rule.becomes == "rate":  # "smokes" makes it redundant as a term
-        assert read(rule.example).findings & {"rate", "smokes", "now"}
-    else:
-        assert rule.becomes in read(rule.example).findings
+@pytest.fixture(scope="module")
+def fires_on():
+    """For each rule, the tags of the starter set's statements that it fires on."""
+    extractor, found = Extractor("focused"), defaultdict(list)
+    examples = {rule.example.lower() for rule in GRAMMAR.rules}
+    for _, text in starter.rows():
+        if text.lower().rstrip(".") not in examples:
+            tags, fired = extractor.statements(text, None)[-1].phrasing.tags, []
+            GRAMMAR.apply(tags, fired)
+            for rule in fired:
+                found[rule.example].append(tags)
+    return found
+
+
+def test_there_are_few_enough_rules():
+    assert len(GRAMMAR.rules) <= MOST_RULES, "Teach it with examples, or take out a rule that examples can replace."
+
+
+@each_rule()
+def test_a_rule_decides_its_example_and_three_other_cases(rule, fires_on):
+    def decides(tags):
+        with_the_rule = meaning(tags)
+        with without(rule):
+            return meaning(tags) != with_the_rule
+
+    assert decides(cues(rule.example)[0])
+    assert len(list(islice(filter(decides, fires_on[rule.example]), LEAST_CASES))) == LEAST_CASES
+
+
+@each_rule()
+def test_a_rules_example_gets_its_label_and_amounts(rule, classifier):
+    result, expected = classifier.classify_one(rule.example), EXPECTED[rule.example]
+    assert result.label == expected["label"]
+    for amount in ("pack_years", "years_since_quit"):
+        assert getattr(result, amount) == (float(expected[amount]) if expected[amount] else None)
 
 
 @each_rule(makes=set(reading.QUANTITIES))
@@ -81,7 +97,7 @@ def test_hearsay_and_corrections_set_the_authority(rule):
 def test_each_example_belongs_to_one_rule():
     examples = Counter(rule.example for rule in GRAMMAR.rules)
     assert [example for example, count in examples.items() if count > 1] == []
-    assert LEADS_TO.keys() <= examples.keys()
+    assert EXPECTED.keys() == examples.keys()
 
 
 def test_every_file_of_rules_is_a_stage():

@@ -21,7 +21,7 @@ print(*ThreadPoolExecutor(4).map(labels, range(4)), sep="\\n")
 
 
 def test_threads_can_share_a_scanner():
-    mentions = Scanner(["smok"]).mentions
+    mentions = Scanner(["smok"], alarms=["~"]).mentions
     counts = range(2000, 2040)
     with ThreadPoolExecutor(4) as threads:
         found = list(threads.map(mentions, ["Smokes. " * count for count in counts]))

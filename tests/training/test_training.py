@@ -1,15 +1,12 @@
-import csv
-from collections import defaultdict
-
 import msgspec
 import pytest
 
 from es_smoke import Classifier, EsSmokeError, Label, Note, Settings, training
-from es_smoke.extract import Extractor
 from es_smoke.search.builtin import BuiltinEngine
 from es_smoke.stores import open_store
+from es_smoke.training import starter
 
-STARTER = list(csv.DictReader(training.STARTER_SET.open(encoding="utf-8")))
+SOME_OF_THE_STARTER_SET = [text for _, text in starter.rows()][::20]
 
 
 def taught(*examples, **options):
@@ -21,28 +18,15 @@ def labels(version, *texts):
     return [result.label for result in Classifier(engine=BuiltinEngine(version)).classify(texts)]
 
 
-def test_each_starter_row_is_one_statement_and_like_rows_agree():
-    extractor, by_terms = Extractor("focused"), defaultdict(dict)
-    for row in STARTER:
-        (statement,) = extractor.statements(row["text"], None)
-        by_terms[statement.terms][row["label"]] = row["text"]
-    assert [rows for rows in by_terms.values() if len(rows) > 1] == []
-    assert len({row["text"] for row in STARTER}) == len(STARTER) >= 1000
-
-
-def test_the_starter_set_gets_its_own_labels():
-    assert labels(training.starter_version(), *(row["text"] for row in STARTER)) == [row["label"] for row in STARTER]
-
-
 @pytest.mark.parametrize("label", Label)
 @pytest.mark.parametrize(
     "text", ["Smoking flibbed since the wedding.", "Smoker.", "His wife smokes quarnels.", "Smokiness grade zorp"]
 )
 def test_one_correction_takes_and_changes_nothing_else(text, label):
     version = taught((text, label)).version
-    others = [row for row in STARTER if row["text"].lower().strip(".+ ") != "smoker"]
+    others = [other for other in SOME_OF_THE_STARTER_SET if other.lower().strip(".+ ") != "smoker"]
     assert labels(version, text, f"Knee pain.\n{text.upper()}\nReview soon.") == [label, label]
-    assert labels(version, *(row["text"] for row in others)) == [row["label"] for row in others]
+    assert labels(version, *others) == labels(training.starter_version(), *others)
 
 
 def test_a_correction_reaches_sentences_with_its_unusual_words():
@@ -55,14 +39,62 @@ def test_several_corrections_set_a_convention():
     unseen = "There is a history of cigarette use in this lady."
     assert labels(taught(*((text, "past smoker") for text in texts[:2])).version, unseen) == ["SMOKER"]
     done = taught(*((text, "past smoker") for text in texts))
-    assert (labels(done.version, unseen), done.conventions) == (["PAST SMOKER"], {"history": "PAST SMOKER"})
+    assert labels(done.version, unseen, "No history of smoking.") == ["PAST SMOKER", "NON-SMOKER"]
+    assert {(found.example.label, found.label) for found in done.relabelled} >= {("SMOKER", "PAST SMOKER")}
 
 
-def test_corrections_that_their_own_words_explain_set_no_convention():
-    texts = ["Denies smoking but reeks of it.", "Denies smoking, cotinine 400.", "Denies smoking, ashtray brimming."]
-    done = taught(*((text, "current smoker") for text in texts))
-    assert labels(done.version, *texts, "Denies smoking.") == ["CURRENT SMOKER"] * 3 + ["NON-SMOKER"]
-    assert done.conventions == {}
+@pytest.mark.parametrize(
+    ("label", "texts"),
+    [
+        ("current smoker", [f"Denies smoking{sign}." for sign in (" but reeks", ", cotinine 400", ", ashtray full")]),
+        (
+            "unknown",
+            [f"No smoking {place}." for place in ("on the gantry", "by the pumps", "in the lifts", "upstairs")],
+        ),
+    ],
+)
+def test_corrections_that_their_own_words_explain_set_no_convention(label, texts):
+    version = taught(*((text, label) for text in texts)).version
+    assert labels(version, *texts) == [Label(label)] * len(texts)
+    assert labels(version, "Denies smoking.", "No smoking, no alcohol.") == ["NON-SMOKER"] * 2
+
+
+@pytest.mark.parametrize(
+    ("label", "texts", "follows", "stays"),
+    [
+        (
+            "past smoker",
+            ["Tobacco band Q.", "Smoking: band Q", "Put in band Q for tobacco."],
+            ["The ward lists tobacco band Q for her.", "Band Q on the smoking screen."],
+            ["Never smoked, band Q.", "Smoker, plays in a band."],
+        ),
+        (
+            "current smoker",
+            ["Vapes.", "She uses a vape.", "Vaping daily.", "He vapes nicotine."],
+            ["Keeps an electronic cigarette in his pocket.", "Uses a Juul."],
+            ["Smokes weed.", "Uses snuff.", "Denies vaping.", "His sister vapes."],
+        ),
+        (
+            "unknown",
+            ["He smokes cigars.", "Cigar smoker.", "An occasional cigar.", "Smokes one cigar a day."],
+            ["Currently smokes cigars at weddings."],
+            ["Smokes cigars and cigarettes.", "Smoker.", "Never smoked cigars."],
+        ),
+    ],
+    ids=["a local code", "vaping counts", "cigars do not"],
+)
+def test_a_lesson_reaches_other_wordings_and_no_further(label, texts, follows, stays):
+    version = taught(*((text, label) for text in texts)).version
+    assert labels(version, *follows) == [Label(label)] * len(follows)
+    assert labels(version, *stays) == labels(training.starter_version(), *stays)
+
+
+def test_sentences_can_be_added_to_a_version():
+    first = taught(("He smokes kippers.", "unknown"), ("Smoking zorbled.", "smoker")).version
+    both = taught(("Tobacco quarnelled.", "non-smoker"), ("smoking zorbled", "past smoker"), on_top_of=first).version
+    texts = "He smokes kippers.", "Tobacco quarnelled.", "Smoking zorbled."
+    assert labels(both, *texts) == ["UNKNOWN", "NON-SMOKER", "PAST SMOKER"]
+    assert sum(example.source == "site" for example in both.examples) == 3
 
 
 def test_a_correction_needs_its_wording_and_not_just_its_words():

@@ -32,18 +32,6 @@ RULES = [
         right="END",
         becomes="for_anyone",
     ),
-    Rule(
-        "She leads smoking cessation classes",
-        not_after="[IN TO INTEND]",
-        match="[SMOKING TOBACCO] CESSATION GENERIC",
-        becomes="for_anyone",
-    ),
-    Rule(
-        "She read the criteria: current smoker",
-        left="START [^NO DENIES age TOPIC]*",
-        match="GENERIC [^SUBJECT HIS age]* TOPIC [^SUBJECT]*",
-        becomes="for_anyone",
-    ),
     # What smoking does
     Rule(
         "Smoking increases the risk of stroke",
@@ -53,22 +41,10 @@ RULES = [
         becomes="for_anyone",
     ),
     Rule(
-        "Nonunion is more likely with smoking",
-        left="START [^TOPIC INTEND]*",
-        match="RISK [^SUBJECT HIS CLAUSE_END ENDING]* [SMOKING PRODUCT] ANY*",
-        becomes="for_anyone",
-    ),
-    Rule(
         "Irritants such as tobacco",
         left="START ([^BREAK]* COLON)? [^SUBJECT HIS age NEGATION SOCIAL_HISTORY]* (?![^BREAK]* [DENIES SUBJECT])",
         match="SUCH_AS [^CLAUSE_END SUBJECT]* [SMOKING PRODUCT SMOKER] [^CLAUSE_END]* (?<![NO NONE DENIES])",
         right="END | CLAUSE_END",
-        becomes="for_anyone",
-    ),
-    Rule(
-        "Smoking is another risk factor for stroke",
-        left="START [^SUBJECT HIS age]*",
-        match="[SMOKING PRODUCT] [JOIN WORD habit DEPENDENCE]* IS [A WORD]* RISK_FACTOR FOR ANY*",
         becomes="for_anyone",
     ),
     # Instructions. One that is given to this patient is advice to stop.
@@ -93,19 +69,6 @@ RULES = [
         "No smoking for 72 hours",
         match="""NO [^CLAUSE_END SUBJECT]* [SMOKING PRODUCT] [JOIN WORD habit]*
             (FOR (count HOUR | ago) | [FOR IN] count WORD BEFORE) [^rate]*""",
-        right="END",
-        becomes="for_anyone",
-    ),
-    Rule(
-        "No driving for 2 days, no smoking for 2 weeks",
-        left="NO WORD+ FOR [span count] [^BREAK]*",
-        match="NO [SMOKING PRODUCT] FOR span",
-        becomes="for_anyone",
-    ),
-    Rule(
-        "Want to quit smoking? We can help you",
-        left="START",
-        match="[^SUBJECT YOU]* TOPIC [^SUBJECT BREAK]* QUESTION_MARK [^REPLY QUESTION_MARK]* YOU [^QUESTION_MARK]*",
         right="END",
         becomes="for_anyone",
     ),

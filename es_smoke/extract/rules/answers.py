@@ -21,12 +21,6 @@ RULES = [
         right="END | [COMMA BREAK]",
         becomes="YES",
     ),
-    Rule(
-        "You do not smoke, do you? Yes",
-        match="YOU [^QUESTION_MARK]* MENTION [^QUESTION_MARK]* YOU",
-        right="QUESTION_MARK",
-        becomes="heading",
-    ),
     # Answered no. How much that denies depends on the question.
     Rule(
         "Ever smoked? No",
@@ -90,8 +84,6 @@ RULES = [
         right="WHEN",
         becomes="quit",
     ),
-    Rule("Stopped smoking? Yes", match=f"QUIT MENTION {THEN} YES", becomes="QUIT"),
-    Rule("Ever smoked within 3 weeks? Yes", match=f"MENTION {LABEL} span {THEN} YES", becomes="now"),
     Rule(
         "Ever tried a cigarette? Yes",
         match=f"""(EVER {LABEL} MENTION [JOIN A MENTION]* | MENTION {LABEL} EVER

@@ -11,7 +11,13 @@ RULES = [
         becomes="BLANK",
     ),
     # A blank can serve as a box.
-    Rule("___ I smoke now", left="START | BREAK", match="BLANK", becomes="UNTICKED"),
+    Rule(
+        "___ I smoke now",
+        left="START | BREAK",
+        match="BLANK",
+        right="[ME MENTION NEVER FORMER NOW]",
+        becomes="UNTICKED",
+    ),
     Rule(
         "Smoker? ___ yes _x_ no",
         left="(?=ANY* TICKED) | TICKED [^BOX]*",
@@ -40,7 +46,6 @@ RULES = [
         right="REPLY",
         becomes="COLON",
     ),
-    Rule("Tobacco: [x]", left="MENTION COLON?", match="TICKED", right="END", becomes="YES"),
     Rule(
         "Smoker [ ] daily [ ] weekends",
         left="START [^TICKED]* MENTION STATUS? SEPARATOR?",

@@ -1,14 +1,13 @@
 """What a note says about the record: that an entry is void, quoted or corrected."""
 
-from es_smoke.extract.grammar import NOTHING, Rule
+from es_smoke.extract.grammar import Rule
 
 RULES = [
-    # A field that does not apply
+    # A search of the record that found none of a list
     Rule(
-        "Smoker. If you quit: N/A",
-        match="BREAK [FIELD IF] [^BREAK]* SEPARATOR [UNKNOWN BLANK]",
-        right="END | BREAK",
-        becomes=NOTHING,
+        "No record of risks such as gout or smoking",
+        match="UNKNOWN OF [^CLAUSE_END TOPIC]* SUCH_AS",
+        becomes="NO",
     ),
     # An entry made in error says nothing either way.
     Rule(
@@ -17,7 +16,6 @@ RULES = [
         match="[^TOPIC]* TOPIC [^SEMICOLON BREAK]* ERROR [^SEMICOLON BREAK NEGATION]*",
         becomes="unanswered",
     ),
-    Rule("Incorrectly listed as a smoker", match="ERROR [^CLAUSE_END NEGATION COLON]* TOPIC", becomes="unanswered"),
     # What an older record says is dropped if the statement goes on to its own account. Otherwise it has less authority.
     Rule(
         "Chart says smoker, but she has never smoked",

@@ -18,7 +18,7 @@ RULES = [
     Rule(
         "Denies current or past smoking",
         match=f"""[NO NOT DENIES] [AUXILIARY HISTORY OF A]*
-            ([NOW FORMER] [JOIN A]+ [NOW FORMER] | EVER | FORMER (?!SMOKER COLON)) {LIST_GOES_ON} MENTION""",
+            ([NOW FORMER] [JOIN A]+ [NOW FORMER] | EVER IS? | FORMER (?!SMOKER COLON)) {LIST_GOES_ON} MENTION""",
         becomes="never",
     ),
     Rule("Lifelong non-smoker", match="EVER NON DASH? [SMOKER USER] (OF MENTION)?", becomes="never"),
@@ -43,11 +43,10 @@ RULES = [
     # In a list
     Rule(
         "Not diabetic, obese or a smoker",
-        left="[NOT NON NEVER] [^CLAUSE_END]*",
-        match="OR (A? SMOKER | SMOKES | [DOES DID HAS] HE [SMOKE SMOKED USE] PRODUCT?)",
+        left="NEGATION [^CLAUSE_END]* (?=OR AUXILIARY) | [NOT NON NEVER] [^CLAUSE_END]*",
+        match="OR (A? SMOKER | SMOKES | AUXILIARY HE [EVER A BEEN]* ([VERB SMOKER] | USE PRODUCT))",
         becomes="denied",
     ),
-    Rule("Not a smoker, nor an ex-smoker", match="denied COMMA? OR [A IS HE]* FORMER MENTION", becomes="never"),
     Rule("Never had any contact with tobacco", match=f"NEVER {LIST_GOES_ON} {DENIABLE}", becomes="never"),
     Rule(
         "Denies alcohol, drugs or tobacco",
@@ -60,7 +59,6 @@ RULES = [
         right="END | JOIN",
         becomes="denied",
     ),
-    Rule("Screened for tobacco and is a non-user", left="MENTION [^habit]*", match="NON USER", becomes="denied"),
     # A dash is a minus sign only among others, since alone it is a bullet.
     Rule(
         "-tob, -EtOH",
@@ -71,8 +69,8 @@ RULES = [
     # The negation comes after the smoking.
     Rule(
         "Smoking, gout and asthma were denied",
-        match="""[SMOKING PRODUCT] [JOIN habit WORD HISTORY DEPENDENCE USE]* [IS WAS]+
-            ([DENIES NO NONE] | NOT (?=END | BREAK))""",
+        match="""[SMOKING PRODUCT] [JOIN habit WORD HISTORY DEPENDENCE USE]* (?<!AND) [IS WAS]+
+            ([DENIES NO NONE] (?!FOR) | NOT (?=END | BREAK))""",
         becomes="denied",
     ),
     Rule(
@@ -86,7 +84,7 @@ RULES = [
         "Asked about smoking, which she has never done",
         left="START [^quit FORMER HIS YES]*",
         match="[SMOKING PRODUCT] [^CLAUSE_END TOPIC]{0,8} (HAS NEVER | SUBJECT HAS NO WORD HISTORY)",
-        not_before="[INTEND MANAGED yet_to_quit quit BEEN] [^A]",
+        right="[WORD USED SMOKED STARTED INTEND]? (END | PAUSE)",
         becomes="denied",
     ),
     # Later words widen a denial, or narrow it.
@@ -97,13 +95,6 @@ RULES = [
         becomes="never",
     ),
     Rule("Not smoking at present", match="denied", right="IN? NOW", becomes="not_now"),
-    Rule(
-        "Smoked but does not now",
-        left="TOPIC [^NEGATION]* BUT SUBJECT?",
-        match="NOW [AUXILIARY SUBJECT]* NOT | AUXILIARY NOT NOW?",
-        right="END | PAUSE",
-        becomes="not_now",
-    ),
     # After a denial, talk of stopping is only routine.
     Rule(
         "Never smoked; cessation advice not needed",

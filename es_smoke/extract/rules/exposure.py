@@ -1,21 +1,8 @@
 """Second-hand smoke, or a stated lack of it."""
 
-from es_smoke.extract.grammar import NOTHING, Rule
+from es_smoke.extract.grammar import Rule
 
 RULES = [
-    Rule(
-        "Denies any second-hand smoke",
-        match="NEGATION [^PAUSE TOPIC]{0,3} PASSIVE [MENTION OR SLASH]* EXPOSURE?",
-        becomes="exposure",
-    ),
-    # A relative can be the source of the tobacco, and not of the smoke.
-    Rule(
-        "Gets cigarettes from friends, and smokes daily",
-        not_after="[EXPOSURE SMOKE A]",
-        match="FROM HIS? RELATIVE",
-        right="[AND COMMA COLON]",
-        becomes=NOTHING,
-    ),
     # Said in so many words
     Rule(
         "Second-hand smoke",
@@ -35,9 +22,6 @@ RULES = [
         match="[SMOKE SMOKING PRODUCT]+ EXPOSURE | PRODUCT SMOKE",
         becomes="exposure",
     ),
-    # A field for it keeps its own answer.
-    Rule("Passive exposure", match="PASSIVE EXPOSURE", becomes="exposure"),
-    Rule("Smoker. Passive exposure: never", match="exposure SEPARATOR REPLY", not_before="MENTION", becomes="exposure"),
     # The home
     Rule("Nobody there smokes", match="NOBODY [^CLAUSE_END]* VERB | NO SMOKERS", becomes="exposure"),
     Rule("Smoke-free home", match="SMOKE_FREE HOME | HOME IS? SMOKE_FREE", becomes="exposure"),

@@ -7,24 +7,10 @@ LABEL = "[^SEPARATOR PAUSE BOX]{0,10}"  # the other words of a field's name
 THEN = "[SEPARATOR BREAK OPEN CLOSE ANSWER]{1,8} (PATIENT COLON (WORD COMMA)? | SUBJECT (?=DENIES))?"
 
 RULES = [
-    # Names of fields. In a flattened form a name can trail its value, or hold a key to the codes.
-    Rule(
-        "5 cigars a day, current Tobacco use:",
-        left="[REPLY rate CLOSE SMOKER CIGARETTE]",
-        match="TOBACCO COLON",
-        right="END",
-        becomes="heading",
-    ),
-    Rule("Smoking (1 = yes, 2 = no): 2", match="OPEN [^CLOSE]* COLON [^CLOSE]* CLOSE", right="COLON", becomes=NOTHING),
-    Rule(
-        "Past and present smoking: none",
-        match="(NOW [AND SLASH] FORMER | FORMER [AND SLASH] NOW) MENTION",
-        right="COLON",
-        becomes="heading",
-    ),
+    # Names of fields
     Rule(
         "Current smoking status: unclear",
-        match="[NOW FORMER]? MENTION+ STATUS+ | STATUS OF MENTION",
+        match="[NOW FORMER]? MENTION+ (AND EXPOSURE)? STATUS+ | STATUS OF MENTION",
         not_before="UNKNOWN",
         becomes="heading",
     ),
@@ -55,13 +41,6 @@ RULES = [
         match="UNKNOWN [^CLAUSE_END]* [WHETHER IF] [^CLAUSE_END EVER]* [STILL NOW QUIT] [^CLAUSE_END]*",
         becomes="unclear_if_now",
     ),
-    Rule(
-        "Has smoked, but unclear if that is over",
-        left="TOPIC [^UNKNOWN]*",
-        match="UNKNOWN [WHETHER IF] [^CLAUSE_END MENTION]*",
-        right="END | CLAUSE_END",
-        becomes="unclear_if_now",
-    ),
     # Nothing is known.
     Rule(
         "Unable to establish whether she smokes",
@@ -88,5 +67,4 @@ RULES = [
         match="[MENTION heading] [HISTORY USE STATUS JOIN habit AUXILIARY WORD]{0,6} (?<!AND) [UNKNOWN BLANK]",
         becomes="unanswered",
     ),
-    Rule("Smoking status: refused", match="heading SEPARATOR+ INTEND", right="END", becomes="unanswered"),
 ]

@@ -3,15 +3,7 @@
 from es_smoke.extract.grammar import NOTHING, Rule
 
 RULES = [
-    # In a row of answers, tobacco's is the second.
-    Rule(
-        "EtOH/tob/drugs: none / former / none",
-        not_after="SLASH",
-        match="OTHER_HABIT SLASH PRODUCT (SLASH OTHER_HABIT)? COLON [^SLASH]+ SLASH",
-        right="[REPLY rate]",
-        becomes="TOBACCO",
-    ),
-    Rule("EtOH/tob/drugs: beer / never / never", left="TOBACCO", match="NEVER SLASH REPLY", becomes="NEVER"),
+    # A flattened form's field for smokeless tobacco
     Rule("Tobacco never used other type", match="TOBACCO NEVER USED", right="SMOKELESS", becomes=NOTHING),
     # A habit listed with smoking shares its tense and its negation, so it can go.
     Rule(
@@ -35,10 +27,8 @@ RULES = [
         becomes="SMOKING",
     ),
     Rule("Uses tobacco", match="[SMOKES USES] A? PRODUCT+", becomes="SMOKES"),
-    Rule("Used tobacco", match="[SMOKED USED] A? PRODUCT+", becomes="SMOKED"),
-    Rule("Does not smoke cigarettes anymore", match="SMOKE A? PRODUCT+", becomes="SMOKE"),
+    Rule("Used tobacco for 9 years", match="[SMOKED USED] A? PRODUCT+", becomes="SMOKED"),
     Rule("Use of tobacco", match="USE OF? PRODUCT+ | PRODUCT+ USE", becomes="TOBACCO"),
-    Rule("Quit tobacco (cigarettes) in 1990", left="MENTION", match="OPEN PRODUCT+ CLOSE", becomes=NOTHING),
     # Any other habit takes its own ending, tense or negation with it.
     Rule(
         "Gave up alcohol but not cigarettes",

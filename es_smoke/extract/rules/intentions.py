@@ -46,12 +46,11 @@ RULES = [
         becomes="now",
     ),
     Rule(
-        "Never managed to give up cigars",
+        "Has not been able to quit cigars",
         not_after="SMOKE",
         match="[NOT NEVER] [INTEND MANAGED BEEN HAS TO]* [QUIT STOP]",
         becomes="yet_to_quit",
     ),
-    Rule("Has neither dieted nor quit smoking", left="NOT [^PAUSE TOPIC]* OR", match="QUIT", becomes="yet_to_quit"),
     # Wishes, advice and attempts. A date makes it a fact, unless it dates an attempt.
     Rule(
         "Has to quit smoking",

@@ -26,31 +26,19 @@ RULES = [
         match="[SMOKING PRODUCT]",
         becomes="uses",
     ),
-    Rule("Smoking in bed", left="START | [COMMA BREAK]", match="SMOKING", right="[IN count MANNER]", becomes="uses"),
-    Rule(
-        "A packet of cigarettes is bought weekly",
-        left="[PACK WEIGHT cutting_down] [OF IN YOU]*",
-        match="PRODUCT",
-        becomes="uses",
-    ),
     Rule("Nicotine 14 mg", match="NICOTINE count", becomes="aid"),
     Rule("Went outside to smoke", match="TO SMOKE | FOR A [CIGARETTE SMOKE]", becomes="uses"),
     Rule("Tobacco use was reported", match="MENTION ([PLUS MANNER] | [WAS IS] [SAYS YES])", becomes="uses"),
     # An item in a list, such as a list of problems
     Rule(
         "2. Tobacco use.",
-        left="(START | COLON | START [^SUBJECT]{0,5} [COMMA SEMICOLON AND OPEN]) [count CLOSE DASH BREAK]*",
+        left="""(START | [COLON COMMA SEMICOLON SLASH] AND? | START [^SUBJECT]{0,5} [AND OPEN])
+            [count CLOSE DASH BREAK]*""",
         match="[SMOKING PRODUCT]",
-        right="END | [BREAK COMMA SEMICOLON AND CLOSE OPEN FOR]",
+        right="END | [BREAK COMMA SEMICOLON AND CLOSE OPEN FOR SLASH DASH]",
         becomes="listed",
     ),
     # In a sentence about the patient
-    Rule(
-        "A man with cramps, none at rest, and smoking",
-        left="[age PATIENT] ([^CLAUSE_END]* WITH [^CLAUSE_END]* | (COMMA WORD*)* COMMA)",
-        match="[SMOKING PRODUCT]",
-        becomes="uses",
-    ),
     Rule(
         "Her cough came on with smoking last winter",
         left="[SUBJECT HIS age] [^BREAK NEGATION]*",

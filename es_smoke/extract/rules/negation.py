@@ -15,19 +15,12 @@ RULES = [
     ),
     # It covers only an amount, a place or a day, or it is itself negated.
     Rule("Never smoked more than five a day", match="NEVER SMOKED", right="[rate count HEAVY]", becomes="has_smoked"),
-    Rule("Does not deny smoking", match="NOT DENIES", becomes="ADMITS"),
     Rule(
         "Does not smoke indoors",
         match="[NOT NEVER] [SMOKE SMOKES] (IN HIS? HOME | [HOME HEAVY DAILY EXCEPT rate])",
         becomes="SMOKES",
     ),
-    Rule("Has not smoked today", match="NOT AUXILIARY* SMOKED RECENT", becomes="SMOKES"),
     # A later word settles whether the patient ever smoked.
-    Rule(
-        "Smoking is not something she has ever done",
-        match="[SMOKING PRODUCT] IS NOT [^CLAUSE_END]* EVER",
-        becomes="never",
-    ),
     Rule(
         "Does not smoke, but she did in college",
         left="[NOT NO DENIES NON] [^NEGATION]* MENTION [^NEGATION TOPIC]*",
@@ -35,10 +28,7 @@ RULES = [
         right="END | [IN FORMER BEFORE WHEN FOR BUT BREAK]",
         becomes="former",
     ),
-    Rule("Has smoked neither cigarettes nor cigars", match="[HAS HAD] SMOKED [NOT NO] PRODUCT", becomes="never"),
     # The negation implies smoking.
-    Rule("Not a heavy smoker", match="NOT A [HEAVY DAILY] SMOKER", becomes="SMOKER"),
-    Rule("Not a non-smoker", match="NOT A [NEVER NON] SMOKER", becomes="has_smoked"),
     Rule(
         "No habits other than cigarettes",
         match="EXCEPT [FOR A MANNER OF USE habit AND]* [PRODUCT SMOKING]",
@@ -55,20 +45,20 @@ RULES = [
     Rule("Not on oxygen, prior tobacco abuse", match="NOT IN", becomes="WORD"),
     Rule(
         "No diabetes and has a smoking history",
-        match="[NO WITHOUT DENIES NOT] [^TOPIC CLAUSE_END]*? (AND HAS | WITH (?=A? MANNER* HISTORY))",
+        match="[NO WITHOUT DENIES NOT] [^TOPIC CLAUSE_END]*? ([AND COMMA] (?=[HAS HAD]) | WITH (?=A? MANNER* HISTORY))",
         becomes="WORD",
     ),
     Rule(
         "Denies alcohol, reports tobacco use",
-        match=f"[NO DENIES] {OTHER_ITEMS} [COMMA AND]",
-        right="SAYS",
+        match=f"[NO NOT DENIES] {OTHER_ITEMS} [COMMA AND]",
+        right="SAYS | DOES SMOKE",
         becomes="WORD",
     ),
-    Rule("Does not run, does smoke", match=f"NOT {OTHER_ITEMS} [COMMA AND]", right="DOES SMOKE", becomes="WORD"),
+    Rule("Migraine without aura, smoking", match="WITHOUT WORD+", right="COMMA (?![^CLAUSE_END]* OR)", becomes="WORD"),
     Rule(
         "No alcohol, occasional cigar",
         match=f"[NO WITHOUT] {OTHER_ITEMS} [COMMA AND SLASH]",
-        right="[MANNER NOW FORMER count]+ MENTION (?![^CLAUSE_END]* OR)",
+        right="([MANNER NOW FORMER count]+ | [DOES HAS]* HISTORY OF?) MENTION (?![^CLAUSE_END]* OR)",
         becomes="WORD",
     ),
     Rule(

@@ -2,6 +2,8 @@
 
 from es_smoke.extract.grammar import NOTHING, Rule
 
+ANSWER = "[YES NO NONE NEVER DENIES FORMER NOW QUIT DAILY OCCASIONAL PLUS MINUS UNKNOWN]"
+
 RULES = [
     # A lone "Y" is an answer, not a year.
     Rule(
@@ -18,6 +20,14 @@ RULES = [
         becomes="date",
     ),
     Rule("Quit smoking in July", left="[IN SINCE LAST QUIT UNTIL]", match="MONTH_NAME NUMBER?", becomes="date"),
+    # A lesser field with no value says nothing of the status above it.
+    Rule(
+        "Current smoker Packs/day: ___",
+        left="[SMOKER FORMER NEVER DAILY NUMBER date]",
+        match="""([BREAK COMMA]? (NOW? PACK [SLASH PER] DAY | PPD | PACK? DASH? YEAR (SINCE QUITTING)? | QUIT_DATE)
+            COLON? [UNKNOWN BLANK ZERO])+""",
+        becomes=NOTHING,
+    ),
     # Zero is a denial, unless it is a measurement.
     Rule(
         "Tobacco: 0",
@@ -27,10 +37,29 @@ RULES = [
         becomes="NONE",
     ),
     Rule("0 tobacco, 0 alcohol", match="ZERO", right="[PRODUCT SMOKING]", becomes="NO"),
-    Rule("PPD: 0.0", match="ZERO", becomes="NUMBER"),
+    Rule(
+        "PPD: 0.0",
+        match="""NOW? ([PACK CIGARETTE] [PER A SLASH] DAY | PPD | PACK DASH? YEAR) COLON? ZERO (?![WORD TO DASH])
+            | ZERO (PPD | [PACK CIGARETTE] ([PER A SLASH] DAY | DASH? YEAR))(?!COLON)""",
+        becomes="zero",
+    ),
+    # A blank inside a sentence is a figure that was taken out to hide the patient.
+    Rule(
+        "Smokes ___ packs a day",
+        match="ZERO | (?<!SEPARATOR) (?<!NO) BLANK (?=DASH? [PPD PACK UNIT CIGARETTE] (?!COLON | SLASH DAY COLON))",
+        becomes="NUMBER",
+    ),
+    # In a flattened form, the fields that follow have answers of their own.
+    Rule(
+        "Tobacco use No Alcohol use Yes",
+        left=f"(?<!{ANSWER}) MENTION USE? STATUS? SEPARATOR? {ANSWER} [SMOKER USED]?",
+        match=f"([OTHER_HABIT WORD]+ [USE STATUS]? SEPARATOR? {ANSWER} [USED USER NOW]?)+",
+        right="END | PAUSE | OTHER_HABIT COLON",
+        becomes=NOTHING,
+    ),
     # A count is a whole figure, with its fraction or its range.
     Rule("Smoked from age 18 to 40", match="AGE NUMBER [TO DASH UNTIL AND] AGE? NUMBER", becomes="period"),
     Rule("Smokes two or three packs", match="NUMBER ((AND A? | [TO DASH OR])? NUMBER)* PLUS?", becomes="count"),
     Rule("A non-smoking 52-year-old", match="AGE count | count DASH? YEAR DASH? OLD | AGE", becomes="age"),
-    Rule("Smoked for over 40 years", match="[MORE_THAN AT_MOST]", right="[count A]", becomes=NOTHING),
+    Rule("Smoked for over 40 years", match="[MORE_THAN AT_MOST]", right="[count A LAST FORMER]", becomes=NOTHING),
 ]

@@ -21,13 +21,4 @@ RULES = [
         not_before="MENTION",
         becomes="WORD",
     ),
-    Rule(
-        "Non-smoker whose chest pain stopped",
-        left="WORD WORD",
-        match="[QUIT RELAPSE]",
-        not_before="[IN SINCE]? [TOPIC WHEN span]",
-        becomes="WORD",
-    ),
-    Rule("Smoker with films going back to 2010", match="RELAPSE", right="date", becomes="WORD"),
-    Rule("Varenicline was stopped", match="AID AUXILIARY* [QUIT STOP] | ENDING OF? AID", becomes="WORD"),
 ]

@@ -5,14 +5,7 @@ from es_smoke.extract.grammar import NOTHING, Rule
 RELATIVES = "[HIS A count WORD FEW]{0,3} RELATIVE+ (JOIN+ [HIS A count]* RELATIVE+)*"
 
 RULES = [
-    # Somebody whom the lexicon lacks, or who is named after the smoking
-    Rule(
-        "Her lawyer, an ex-smoker, came too",
-        left="START | BREAK",
-        match="HIS WORD",
-        right="SMOKES | [COMMA IS] A [FORMER MANNER NOW NON]* SMOKER",
-        becomes="OTHER_PERSON",
-    ),
+    # Somebody who is named after the smoking
     Rule(
         "Lives with a non-smoking partner",
         left="[A HIS count]",
@@ -29,10 +22,24 @@ RULES = [
     Rule(
         "The patient, a young mother, smokes",
         left="PATIENT",
-        match="COMMA [A WORD]* RELATIVE COMMA",
+        match="COMMA ([A WORD]* RELATIVE | WHO RELATIVE [^COMMA TOPIC]*) COMMA",
         becomes=NOTHING,
     ),
-    Rule("Like her aunt, a smoker", left="START", match="SUCH_AS HIS? RELATIVE COMMA?", becomes=NOTHING),
+    Rule("Mother of two who smokes daily", match="RELATIVE OF count", becomes="PATIENT"),
+    Rule(
+        "Gout (father), smoker",
+        not_after="MENTION",
+        match="OPEN [^CLOSE TOPIC]* RELATIVE [^CLOSE TOPIC]* CLOSE",
+        becomes=NOTHING,
+    ),
+    # A second verb has the subject of the first.
+    Rule(
+        "She runs the family shop and has never smoked",
+        left="(START | PAUSE) (SUBJECT [^CLAUSE_END SAYS RELATIVE]* | [HAS HAD IS] [^CLAUSE_END SAYS RELATIVE]*)",
+        match="RELATIVE | FAMILY_HISTORY",
+        right="[^TOPIC WHO CLAUSE_END OPEN COLON RELATIVE]* AND [AUXILIARY DENIES NEVER SMOKES SMOKED QUIT USED_TO]",
+        becomes="WORD",
+    ),
     # A pronoun that cannot be the patient
     Rule(
         "Her father has COPD, and he smokes",
@@ -48,12 +55,6 @@ RULES = [
     ),
     # Smokers around the patient
     Rule("Lives with a smoker", match="WITH ([A count MANNER]+ [SMOKER SMOKERS] | SMOKERS)", becomes="other_person"),
-    Rule(
-        "Smoking - spouse: yes",
-        match="MENTION [DASH OPEN WITH IN] HIS? RELATIVE [^PAUSE]* COLON [^CLAUSE_END]*",
-        becomes="other_person",
-    ),
-    Rule("From a family of smokers, and smokes too", match="RELATIVE OF MANNER? SMOKERS", becomes="other_person"),
     # What the patient does with a relative, the patient does.
     Rule(
         "He and his wife both smoke",

@@ -45,7 +45,7 @@ RULES = [
             (OF WORD? PRODUCT? | PRODUCT)? USE? DASH? {EACH_DAY}""",
         becomes="rate",
     ),
-    Rule("1.5 ppd", match="count A? DASH? PPD | A PPD (?=[SMOKER FOR])", becomes="rate"),
+    Rule("1.5 ppd", match="count A? [DASH SLASH]? PPD | A PPD (?=[SMOKER FOR])", becomes="rate"),
     Rule(
         "10 cigarettes daily",
         match=f"[count A FEW] (WEIGHT OF? | WORD)? [CIGARETTE CIGAR TOBACCO] {EACH_DAY}",
@@ -67,7 +67,6 @@ RULES = [
         match=f"count {EACH_DAY}",
         becomes="rate",
     ),
-    Rule("Smokes pack/day", left="[VERB LESS_THAN]", match="PACK [PER SLASH] DAY", becomes="rate"),
     Rule("Half pack of tobacco", match="count [OF A]* PACK", right="OF PRODUCT", becomes="rate"),
     Rule(
         "Smokes two packs",

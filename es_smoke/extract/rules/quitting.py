@@ -18,15 +18,16 @@ RULES = [
     # Abstinence
     Rule(
         "Off cigarettes",
-        match="ABSTINENT [FROM OF]? MENTION | SMOKE_FREE",
+        match="(?<!IN) ABSTINENT [FROM OF]? MENTION | ABSTINENT FROM MENTION | SMOKE_FREE",
         not_before="[^BREAK]* NEVER SMOKED",
         becomes="quit",
     ),
     Rule(
         "Tobacco dependence in remission",
         left="TOPIC ([^ABSTINENT SEMICOLON]{0,7} | [^ABSTINENT]* [BUT BREAK] [SUBJECT AUXILIARY STILL NOW]*)",
+        not_after="[WORD habit] IN",
         match="ABSTINENT",
-        not_before="[WORD HIS habit] | FROM [WORD habit]",
+        not_before="(?<!IN ANY) [WORD HIS habit] | FROM [WORD habit]",
         becomes="quit",
     ),
     # A denial that is limited to a time implies smoking before it.

@@ -28,10 +28,9 @@ RULES = [
         not_before="[HEAVY A HIS]* [WORD habit]",
         becomes="relapsed",
     ),
-    Rule("Has taken up cigarettes again", match="STARTED MENTION AGAIN", becomes="relapsed"),
     Rule(
         "Smoking again",
-        match="[SMOKES SMOKING] AMOUNT? AGAIN | STARTED [SMOKING TO SMOKE]* AGAIN",
+        match="[SMOKES SMOKING] AMOUNT? AGAIN | STARTED [MENTION TO]* AGAIN",
         becomes="relapsed",
     ),
 ]

@@ -6,14 +6,7 @@ from es_smoke.extract.rules.people import RELATIVES
 SMOKING_WORDS = "TOPIC heading never denied now former not_now has_smoked"  # with what forms have made of them
 
 RULES = [
-    # A clause about a relative goes if it has no smoking in it. If it has, the smoking is theirs.
-    Rule(
-        "Smokes with his son, who quit in 2001",
-        left="RELATIVE",
-        match="COMMA? WHO [^PAUSE TOPIC]*",
-        right="END | PAUSE",
-        becomes=NOTHING,
-    ),
+    # The smoking in a clause about a relative is theirs.
     Rule(
         "Came with her son (a smoker)",
         match=f"""RELATIVE (COMMA? WHO | COMMA A | OPEN)
@@ -23,12 +16,6 @@ RULES = [
     Rule(
         "Has two aunts with cancer, both of whom smoked",
         match="RELATIVE [^CLAUSE_END SUBJECT]+ WHO [^CLAUSE_END SUBJECT]* TOPIC",
-        becomes="other_person",
-    ),
-    Rule(
-        "Worried about her husband, he will not stop smoking",
-        left="START [^SUBJECT WITH PER]*",
-        match="RELATIVE (WITH WORD+)? [COMMA DASH] HE [^CLAUSE_END]* TOPIC [^CLAUSE_END]*",
         becomes="other_person",
     ),
     Rule(
@@ -44,9 +31,8 @@ RULES = [
         right="JOIN",
         becomes="LIVES",
     ),
-    Rule("Mother of two, smokes daily", match="RELATIVE OF count", becomes=NOTHING),
     Rule(
-        "Has two sons and smokes daily",
+        "Widower with two sons, smokes daily",
         match=f"[WITH PER HAS OF FOR count] {RELATIVES}",
         not_before="[SMOKE STOP TO]",
         becomes=NOTHING,
@@ -57,12 +43,6 @@ RULES = [
         match="RELATIVE",
         right="[^PAUSE MENTION]* COMMA",
         becomes="WORD",
-    ),
-    Rule(
-        "Her partner wants her to give up cigarettes",
-        match="RELATIVE [^CLAUSE_END TOPIC]* [INTEND WORD] HIS",
-        right="TO",
-        becomes=NOTHING,
     ),
     # Any relative who is left owns the smoking that follows.
     Rule(
@@ -82,19 +62,6 @@ RULES = [
         match=f"FAMILY_HISTORY COLON [^PATIENT SOCIAL_HISTORY]* [{SMOKING_WORDS}] [^PATIENT SOCIAL_HISTORY]*",
         becomes="other_person",
     ),
-    Rule(
-        "From a family of smokers but never started",
-        left="other_person [^TOPIC SUBJECT]* [BUT AND]",
-        match="HAS? NEVER STARTED",
-        becomes="never",
-    ),
-    Rule(
-        "Father smoked; none since 1990",
-        left=f"START [^{SMOKING_WORDS}]*",
-        match="other_person [^SUBJECT TOPIC never]+",
-        right="END",
-        becomes="other_person",
-    ),
     # The patient, set against somebody else, need not repeat the verb.
     Rule(
         "Her husband smokes, but she does not",
@@ -109,12 +76,5 @@ RULES = [
         match="SUBJECT",
         right="AUXILIARY? [QUIT NO_LONGER] (?![WORD MENTION])",
         becomes="SMOKED",
-    ),
-    Rule(
-        "Her husband smokes and so does she",
-        left="other_person PAUSE*",
-        match="DOES SUBJECT | SUBJECT DOES",
-        right="END | BREAK",
-        becomes="SMOKES",
     ),
 ]

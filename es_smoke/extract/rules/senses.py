@@ -8,7 +8,6 @@ RULES = [
     Rule("Working smoke alarms", match="OTHER_SENSE", becomes="other_sense"),
     # Food
     Rule("Eats smoked salmon", match="VERB [OR AND]? WORD? FOOD | FOOD SMOKER", becomes="other_sense"),
-    Rule("Eats smoked, salted and pickled foods", match="SMOKED", right="[JOIN WORD]+ FOOD", becomes="other_sense"),
     # Smoke from a fire or a machine, or on a scan. After "to", "does" or "not" it is still the verb.
     Rule(
         "Wheezy from wildfire smoke",
@@ -23,14 +22,12 @@ RULES = [
         right="[^PAUSE]* FIRE",
         becomes="other_sense",
     ),
-    Rule("No thrombus or smoke on echo", match="SMOKE", right="IN WORD? FIRE", becomes="other_sense"),
     Rule(
         "The atrium is without clot or smoke",
         left="FIRE [^SUBJECT BREAK]* [NO WITHOUT] WORD+ OR",
         match="SMOKE",
         becomes="other_sense",
     ),
-    Rule("A stove that smokes", left="FIRE", match="SMOKES", becomes="other_sense"),
     Rule("Keeps smelling cigarette smoke", left="FIRE OF?", match="PRODUCT SMOKE", becomes="other_sense"),
     Rule(
         "Burned on a barbecue smoker",
@@ -47,13 +44,6 @@ RULES = [
         becomes="other_sense",
     ),
     Rule(
-        "Two packs a day of gum",
-        not_after="OF",
-        match="PACK",
-        right="[PER A DAY DAILY SLASH]* OF? [PACKAGED HABIT] (?!COLON)",
-        becomes="other_sense",
-    ),
-    Rule(
         "EtOH 6 pack/day",
         left="HABIT [COLON A OPEN]* NUMBER DASH?",
         match="PACK",
@@ -66,15 +56,6 @@ RULES = [
         right="[^MENTION BREAK]* PACKAGED [^MENTION]* END",
         becomes="other_sense",
     ),
-    # Work, and the skin test for tuberculosis
-    Rule(
-        "Works at a cigarette plant",
-        left="JOB [A COLON WORD]{0,3}",
-        match="[PRODUCT SMOKING]+ CESSATION?",
-        right="WORD | END",
-        becomes="other_sense",
-    ),
-    Rule("Two-step PPD: 12 mm", left="TEST", match="PPD", becomes="other_sense"),
     # A pipe counts only beside a word for smoking.
     Rule(
         "Gave up his pipe",

@@ -31,8 +31,21 @@ RULES = [
         match="([span UNIT] | count HOUR) (AGO | [FORMER BEFORE] (?![MENTION HISTORY ENDING SUBJECT]))",
         becomes="ago",
     ),
-    Rule("Has smoked for years", left="[FOR IN] LAST? | FORMER", match="UNIT", becomes="span"),
+    Rule(
+        "Has smoked for years",
+        left="[FOR IN] LAST? | FORMER",
+        match="UNIT",
+        not_before="SINCE QUITTING | COLON",
+        becomes="span",
+    ),
     # Here "past" does not mean that the smoking is over.
-    Rule("Smoked for the past 5 years", match="[LAST FORMER]", right="span (?!HISTORY)", becomes=NOTHING),
+    Rule(
+        "Smoked a pipe for the last 9 years",
+        not_after="[NEGATION HAS HAD]",
+        match="SMOKED",
+        right="[^CLAUSE_END QUIT NEGATION]* FOR [LAST FORMER] span (?!ANY* [QUIT BEFORE UNTIL])",
+        becomes="SMOKES",
+    ),
+    Rule("Has smoked for the past 5 years", match="[LAST FORMER]", right="span (?!HISTORY)", becomes=NOTHING),
     Rule("Quit smoking last year", match="LAST YEAR", becomes="ago"),
 ]

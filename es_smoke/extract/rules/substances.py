@@ -17,34 +17,27 @@ RULES = [
     ),
     Rule("Daily cannabis smoker", match="DRUG [SMOKER SMOKING SMOKE CIGARETTE]", not_before="COLON", becomes="DRUG"),
     Rule(
-        "THC: smokes 1 g a day",
-        left="START",
-        match=f"DRUG USE? COLON ([FIELD HABIT] COLON+)? {REST_OF_FIELD} [VERB NICOTINE] {REST_OF_FIELD}",
-        right="END",
-        becomes="DRUG",
-    ),
-    Rule(
         "Heroin, smoked off foil",
         match=f"DRUG ({HOW_IT_IS_TAKEN} | [^TOPIC BREAK AND BUT NEGATION]* SMOKED)",
         not_before="[MANNER COLON A count FOR]* [PRODUCT AMOUNT span]",
         becomes="DRUG",
     ),
     # So does a vape or a chew.
-    Rule("Smokes e-cigarettes", match="[SMOKES SMOKING SMOKED] A? SMOKELESS", becomes="SMOKELESS"),
+    Rule("Smokes e-cigarettes", match="[SMOKES SMOKING SMOKED] A? SMOKELESS", becomes="CHEW"),
     Rule(
         "Paan made with tobacco",
         match="SMOKELESS [^TOPIC JOIN CLAUSE_END NEGATION]{0,6} [NICOTINE TOBACCO]",
         not_before="COLON",
-        becomes="SMOKELESS",
+        becomes="CHEW",
     ),
-    Rule("Vapes daily, 5% nicotine", match="SMOKELESS [^TOPIC]* NICOTINE", becomes="SMOKELESS"),
+    Rule("Vapes daily, 5% nicotine", match="SMOKELESS [^TOPIC]* NICOTINE", becomes="CHEW"),
     Rule(
         "Tobacco: chews",
         not_after="NEGATION",
         match="[NICOTINE TOBACCO] [USE DEPENDENCE]* [SEPARATOR OPEN IN WITH WORD A FROM RISK_FACTOR]* SMOKELESS",
-        becomes="SMOKELESS",
+        becomes="CHEW",
     ),
-    Rule("Nicotine dependence, chewing tobacco", match="NICOTINE DEPENDENCE COMMA SMOKELESS", becomes="SMOKELESS"),
+    Rule("Nicotine dependence, chewing tobacco", match="NICOTINE DEPENDENCE COMMA SMOKELESS", becomes="CHEW"),
     # To switch to one of those is to quit.
     Rule(
         "Switched from cigarettes to vaping",

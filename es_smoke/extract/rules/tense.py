@@ -23,13 +23,6 @@ RULES = [
         becomes="has_smoked",
     ),
     Rule("Used to smoke", match="USED_TO [IS A MANNER habit AND ADMITS USE HAS]* [MENTION AMOUNT]", becomes="former"),
-    # "Past history" at the head of a list does not say that its items are over.
-    Rule(
-        "Past history of alcohol and smoking",
-        match="FORMER HISTORY",
-        right="[^CLAUSE_END]{3,} MENTION",
-        becomes="history",
-    ),
     Rule(
         "Ex-smoker",
         match="FORMER",
@@ -87,9 +80,15 @@ RULES = [
         match="DOES [now MANNER]* [SMOKE TOBACCO] | [YOU SUBJECT] [now MANNER]* SMOKE",
         becomes="smokes",
     ),
-    Rule("Has been smoking", match="[IS BEEN WAS] [now MANNER]* SMOKING", becomes="smokes"),
-    Rule("Smoked heavily since 1980", match="SMOKED", right="[AMOUNT MANNER]* SINCE", becomes="smokes"),
-    Rule("Smoking 10 a day since May", match="SMOKING", right="rate SINCE", becomes="smokes"),
+    Rule(
+        "Has been smoking",
+        match="[IS BEEN WAS] [now MANNER]* SMOKING",
+        not_before="[^CLAUSE_END]* quit (?![habit MENTION])",
+        becomes="smokes",
+    ),
+    Rule(
+        "Smoked heavily since 1980", match="SMOKED | SMOKING (?=rate)", right="[AMOUNT MANNER]* SINCE", becomes="smokes"
+    ),
     Rule(
         "Has smoked for 30 years",
         match="HAS SMOKED",

@@ -79,8 +79,8 @@ RULES = [
     # With no word for quitting at all
     Rule(
         "Smoked 20 years ago",
-        left="""START [^STARTED quit]* (SMOKED | WAS A MANNER? SMOKER | USED_TO SMOKE)
-            [MANNER AMOUNT FOR span COMMA]*""",
+        left="""START [^STARTED quit]* (SMOKED | WAS A MANNER? SMOKER | USED_TO SMOKE | pack_years)
+            [MANNER AMOUNT FOR span COMMA OF SMOKING HISTORY]*""",
         match="ago",
         not_before="[^BREAK]* quit",
         becomes="quit_time",
@@ -120,8 +120,8 @@ RULES = [
     ),
     Rule(
         "15 cigs daily for 12 years",
-        left=f"""([rate VERB SMOKER TOBACCO] ({AFTER_SMOKING} | OF WORD)*
-            | rate [^quit quit_time]* ([HAS HAD DOES] [BUT WORD BEEN]{{0,2}} | A USE OF)) [FOR SINCE AFTER]? A?""",
+        left=f"""([rate VERB SMOKER TOBACCO] ({AFTER_SMOKING} | [OF IN] WORD)*
+            | rate [^quit quit_time]* ([HAS HAD DOES] (BUT | BEEN | WORD BUT)? | A USE OF)) [FOR SINCE AFTER]? A?""",
         match="span",
         not_before="OF WORD | HISTORY OF [^MENTION rate]",
         becomes="duration",

@@ -60,7 +60,7 @@ class Trial:
                 if k == self.k:
                     self._score_answers(batch._replace(votes=votes), cells)
             self.taught_notes += sum(
-                any(identity(s.terms, batch.notes[at].text[s.start : s.end]) in taught for s in statements)
+                any(identity(s, batch.notes[at].text) in taught for s in statements)
                 for at, statements in batch.statements.items()
             )
 

@@ -20,7 +20,7 @@ def notes():
         {"id": "right", "label": "non-smoker", "text": "Never smoked."},
         {"id": "silent", "label": "unknown", "text": "Sprained ankle."},
         {"id": "missed", "label": "smoker", "text": "Cough."},
-        {"id": MARKUP, "label": "past smoker", "text": f"Smokes daily {MARKUP}"},
+        {"id": MARKUP, "label": "past smoker", "text": f"Smokes {MARKUP} daily"},
     ]
     Path("notes.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
     return "notes.jsonl"
@@ -53,7 +53,7 @@ def test_the_report_is_private_whole_and_inert(cli, notes):
     assert page.h2.text == "Errors"
     assert len(page.select("table.confusion")) == 2
     assert sorted(error.bdi.text for error in page.select("article")) == [MARKUP, "missed"]
-    assert page.blockquote.text == f"Smokes daily {MARKUP}"
+    assert page.blockquote.text == f"Smokes {MARKUP} daily"
     assert len(page.select(".neighbours tr")) == 10
 
 
