@@ -17,7 +17,8 @@ SIGNS = (
 _INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _COMMONEST_ODD = f"{_INVISIBLE}\xa0\u2009\u202f\u2011\u2044："
 
-_CODED = "[^<>]{0,200}displayName"  # in a C-CDA entry, the attribute is the statement
+# In a C-CDA entry the attribute is the statement, so that tag stays.
+_TAG = r"</?[A-Za-z][\w:]*(?:\ (?![^<>]{0,200}displayName)[\w-]+=[^<>]{0,200})?/?>"
 
 _ESCAPE = re.compile(
     rf"""
@@ -28,7 +29,7 @@ _ESCAPE = re.compile(
       | (?P<hl7> \\[FSTRE]\\ )
       | (?P<code> \\u(?![dD][89a-fA-F])[0-9a-fA-F]{{4}} | _x00[0-9A-F]{{2}}_ )
       | (?P<entity> &(?:amp;)?\#?\w{{2,6}}; )
-      | (?P<space> [\xa0\u2000-\u200a\u202f\u3000] | </?[A-Za-z][\w:]*(?:\ (?!{_CODED})[\w-]+=[^<>]{{0,200}})?/?> )
+      | (?P<space> [\xa0\u2000-\u200a\u202f\u3000] | (?:{_TAG}\ *)+ )
       | (?P<nothing> [{_INVISIBLE}\u202a-\u202e]+ | \x1b\[[\d;]*[A-Za-z] )
       | (?P<lookalike> [\uff01-\uff5e\u2010\u2011\u2044] )
     )""",
