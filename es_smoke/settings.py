@@ -24,6 +24,8 @@ from es_smoke.errors import UsageError
 
 INDEX_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,199}")  # safe both as an index's name and as a folder's
 INDEX_NAME_RULE = "use up to 200 lower-case letters, digits, dots, hyphens and underscores, from a letter or digit"
+SECRETS = ("api_key", "password")
+PEM_FILES = ("ca_certs", "client_cert", "client_key")
 
 PemFile = Annotated[FilePath | None, BeforeValidator(lambda path: path and Path(path).expanduser())]
 
@@ -72,6 +74,21 @@ class Settings(BaseSettings):
     @property
     def urls(self) -> list[str]:
         return self.url.split(",") if self.url else []
+
+    def without_secrets(self) -> dict[str, Any]:
+        """For another process. Of each secret, it says only whether there is one."""
+        return self.model_dump() | {name: bool(getattr(self, name)) for name in SECRETS}
+
+    @classmethod
+    def with_own_secrets(cls, public: dict[str, Any]) -> Self:
+        """Another process's settings, with this one's secrets and any certificates that it names."""
+        own = cls()
+        values = public | {name: getattr(own, name) or public[name] for name in PEM_FILES}
+        for name in SECRETS:
+            values[name] = getattr(own, name) if public[name] else None
+            if public[name] and not values[name]:
+                raise UsageError(f"A pickled Classifier holds no secret. Set ES_SMOKE_{name.upper()} where it is used.")
+        return cls(**values)
 
     @field_validator("index")
     @classmethod

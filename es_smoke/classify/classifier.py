@@ -5,15 +5,16 @@ from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from itertools import chain, islice
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 from weakref import WeakSet
 
-from es_smoke.classify import assembly
+from es_smoke.classify import assembly, pickling
 from es_smoke.classify.batches import Scanned, scanned_batches
 from es_smoke.classify.explanation import Explanation, explained
 from es_smoke.classify.model import model_of
 from es_smoke.classify.workers import Pending, default_workers, extraction
-from es_smoke.errors import UsageError
+from es_smoke.errors import EngineError, UsageError
+from es_smoke.extract import fingerprint
 from es_smoke.extract.statement import Statement
 from es_smoke.records import DateOrder, Label, Note, Result
 from es_smoke.search.interface import Engine
@@ -38,6 +39,7 @@ class Classifier:
 
     `k` is how many neighbours vote. `workers` is how many processes read statements; None picks for the machine.
     `date_order` says how to read a date in the text such as 03/04/2024.
+    A pickled one keeps its version. It holds no password or API key: the process that loads it uses its own.
     """
 
     def __init__(
@@ -57,7 +59,7 @@ class Classifier:
         self._runs: WeakSet[Generator[Voted, None, None]] = WeakSet()
         if engine is None:
             engine = self._cleanup.enter_context(closing(open_store(settings or Settings()))).open()
-        self.engine = engine
+        self.engine, self._date_order = engine, date_order
         self.model = model_of(engine.manifest, self.k, date_order)
         self._extractor = engine.manifest.extractor(date_order)
         self._voter = Voter(engine, self.k)
@@ -95,6 +97,19 @@ class Classifier:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def __getstate__(self) -> tuple[bytes, str, dict[str, Any]]:
+        options = {"k": self.k, "workers": self._workers, "date_order": self._date_order}
+        return pickling.packed(self.engine), self.model, options
+
+    def __setstate__(self, state: tuple[bytes, str, dict[str, Any]]) -> None:
+        engine, model, options = state
+        with ExitStack() as connection:
+            Classifier.__init__(self, engine=pickling.unpacked(engine, connection), **options)
+            manifest = self.engine.manifest
+            if (model, manifest.fingerprint) != (self.model, fingerprint(manifest.method)):
+                raise EngineError("Another release of es-smoke pickled this Classifier. Install the same one here.")
+            self._cleanup = connection.pop_all()
 
     def _vote_on_batches(self, batches: Iterator[Scanned]) -> Generator[Voted, None, None]:
         """Reading, extracting and searching overlap, each on a different batch."""
