@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from es_smoke.extract import segments
-from es_smoke.extract.cues import cues
+from es_smoke.extract.cues import tags_in
 from es_smoke.extract.lexicon import PHRASES, TAGS, TOPICS
 from es_smoke.extract.rules import GRAMMAR
 from es_smoke.extract.tokens import tokens
@@ -28,7 +28,7 @@ _ANTECEDENTS = {
     TAGS[pronoun]: (TAGS[kin], re.compile(rf"(?:{'|'.join(PHRASES[kin])})\b", re.IGNORECASE).match)
     for pronoun, kin in (("MAN", "HER_KINSMAN"), ("WOMAN", "HIS_KINSWOMAN"))
 }
-_QUIT_SMOKING, _ = cues("Quit smoking")  # a fact, except under a heading such as "Plan"
+_QUIT_SMOKING = tags_in("Quit smoking")  # a fact, except under a heading such as "Plan"
 _PRONOUN = GRAMMAR.compile("HE").search
 _RELATIVE = GRAMMAR.compile("RELATIVE").search
 _IS_A_RELATIVE = GRAMMAR.compile("RELATIVE+ END").match
@@ -75,7 +75,7 @@ def _heading(text: str, start: int, tags: str) -> Context | None:
 
 @lru_cache(maxsize=4096)
 def _heading_tags(heading: str, could_be_an_order: bool, over_a_list: bool) -> str | None:
-    tags, _ = cues(heading)
+    tags = tags_in(heading)
     if _GOVERNS(tags) or (could_be_an_order and TAGS["INTEND"] in tags) or (over_a_list and _IS_A_RELATIVE(tags)):
         return tags + TAGS["COLON"]
     words = tokens(heading)
@@ -84,7 +84,7 @@ def _heading_tags(heading: str, could_be_an_order: bool, over_a_list: bool) -> s
 
 def _reaches(between: str, tags: str, heading_tags: str) -> bool:
     first_line, line_break, rest = between.partition("\n")
-    said, _ = cues(between)
+    said = tags_in(between)
     if _HAS_ITS_OWN_HEADING(tags) and TAGS["FAMILY_HISTORY"] in heading_tags:
         return False
     if line_break and first_line.strip(" :\r") and not _ITEM(rest):
@@ -101,4 +101,4 @@ def _other_substance(text: str, start: int, tags: str) -> Context | None:
         return None
     block = max(start - _FORM_BLOCK, 0)
     block = max(block, text.rfind("•", block, start))
-    return Context(block, TAGS["DRUG"] + TAGS["COLON"]) if _OTHER_SUBSTANCE(cues(text[block:start])[0]) else None
+    return Context(block, TAGS["DRUG"] + TAGS["COLON"]) if _OTHER_SUBSTANCE(tags_in(text[block:start])) else None

@@ -1,81 +1,108 @@
 """Text → cues: its words and phrases, each with the tag that says what it means."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, count, pairwise
 
 from es_smoke.extract.lexicon import IGNORED, MISSPELT, PHRASES, SHORTHAND, TAGS
 from es_smoke.extract.tokens import SHAPES, tokens
 
-Cues = tuple[str, list[str]]  # one tag and one word or phrase for each cue
+MOST_REMEMBERED_TOKENS = 100_000
 
 _WORD = TAGS["WORD"]
-_TWO_WORDS = _WORD * 2
+_TWO_WORDS, _THREE_WORDS = _WORD * 2, _WORD * 3
 
-_single: dict[str, Cues] = {}
-_longer: dict[tuple[str, str], list[tuple[list[str], Cues]]] = {}  # by their first two tokens, longest first
-
-
-def cues(text: str) -> Cues:
-    return cues_among(tokens(text))
+_meanings: dict[str, tuple[str, list[str]]] = {}  # by phrase: its tags, and a word for each
+_longer: dict[tuple[str, str], list[tuple[list[str], str]]] = {}  # by their first two tokens, longest first
 
 
-def cues_among(found: list[str]) -> Cues:
-    """The longest phrase wins. A run of plain words counts as two, however long it is."""
-    tags, words = "", []
-    resume_at = 0
-    for at, pair in enumerate(pairwise([*found, ""])):
-        if at < resume_at:
-            continue
-        token = pair[0]
-        known = _single.get(token)
-        if pair in _longer:
-            for phrase, meaning in _longer[pair]:
-                if found[at : at + len(phrase)] == phrase:
-                    known, resume_at = meaning, at + len(phrase)
+class _TagsOf(dict[str, str]):
+    def __missing__(self, phrase: str) -> str:
+        if len(self) > MOST_REMEMBERED_TOKENS:
+            self.clear()
+        self[phrase] = tags = _meanings[phrase][0] if phrase in _meanings else _shape_tag(phrase)
+        return tags
+
+
+_tags_of = _TagsOf()
+
+
+def cues(text: str) -> tuple[str, list[str]]:
+    """One tag and one word or phrase for each cue."""
+    phrases = phrases_among(tokens(text))
+    return tags_of(phrases), words_of(phrases)
+
+
+def tags_in(text: str) -> str:
+    return tags_of(phrases_among(tokens(text)))
+
+
+def phrases_among(found: list[str]) -> list[str]:
+    """The tokens, with those that make up a phrase joined. The longest phrase wins."""
+    phrases: list[str] = []
+    done = 0
+    for at in compress(count(), map(_longer.__contains__, pairwise(found))):
+        if at >= done:
+            for spelt, phrase in _longer[found[at], found[at + 1]]:
+                if found[at : at + len(spelt)] == spelt:
+                    phrases += found[done:at]
+                    phrases.append(phrase)
+                    done = at + len(spelt)
                     break
-        if known:
-            tags += known[0]
-            words += known[1]
-            continue
-        tag = _WORD if token.isalpha() and "smok" not in token else _shape_tag(token)
-        if tag != _WORD or tags[-2:] != _TWO_WORDS:
-            tags += tag
-            words.append(token)
-    return tags, words
+    return phrases + found[done:] if done else found
+
+
+def tags_of(phrases: list[str]) -> str:
+    """A run of plain words counts as two, however long it is."""
+    tags = "".join(map(_tags_of.__getitem__, phrases))
+    while _THREE_WORDS in tags:
+        tags = tags.replace(_THREE_WORDS, _TWO_WORDS)
+    return tags
+
+
+def words_of(phrases: list[str]) -> list[str]:
+    """The word behind each of their tags. Only amounts need these."""
+    words, plain_run = [], 0
+    for phrase in phrases:
+        if tags := _tags_of[phrase]:
+            plain_run = plain_run + 1 if tags == _WORD else 0
+            if plain_run <= 2:
+                words += _meanings[phrase][1] if phrase in _meanings else [phrase]
+    return words
 
 
 def is_plain_word(token: str) -> bool:
     """The lexicon gives it no meaning."""
-    return token.isalpha() and token not in _single and "smok" not in token
+    return token.isalpha() and _tags_of[token] == _WORD
 
 
-@lru_cache(maxsize=4096)
 def _shape_tag(token: str) -> str:
+    if token.isalpha() and "smok" not in token:
+        return _WORD
     return next((TAGS[name] for name, shape in SHAPES.items() if shape.fullmatch(token)), _WORD)
 
 
-def _learn(phrase: str, meaning: Cues) -> None:
-    first, *rest = spelt = tokens(phrase + "_")  # the mark keeps a phrase's own full stop
-    if rest:
-        alike = _longer.setdefault((first, rest[0]), [])
-        alike.insert(0, (spelt, meaning))
+def _learn(phrase: str, tags: str, words: list[str]) -> None:
+    spelt = tokens(phrase + "_")  # the mark keeps a phrase's own full stop
+    joined = " ".join(spelt)
+    _meanings[joined] = tags, words
+    if len(spelt) > 1:
+        alike = _longer.setdefault((spelt[0], spelt[1]), [])
+        alike.append((spelt, joined))
         alike.sort(key=lambda entry: -len(entry[0]))
-    else:
-        _single[first] = meaning
 
 
 def _learn_the_lexicon() -> None:
     for name, phrases in PHRASES.items():
         for phrase in phrases:
-            _learn(phrase, (TAGS[name], [phrase]))
+            _learn(phrase, TAGS[name], [phrase])
     for phrase in IGNORED:
-        _learn(phrase, ("", []))
+        _learn(phrase, "", [])
     for spelling, meaning in SHORTHAND.items():
-        _learn(spelling, cues(meaning))
+        _learn(spelling, *cues(meaning))
+        _tags_of.clear()
     for word in MISSPELT:
         for slip in _slips(word):
-            _single.setdefault(slip, _single[word])
+            _meanings.setdefault(slip, _meanings[word])
 
 
 def _slips(word: str) -> Iterator[str]:

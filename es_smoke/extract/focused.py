@@ -1,11 +1,13 @@
 """The focused method: each smoking statement, as a few findings that say who smokes what, and when."""
 
+from functools import lru_cache
+
 from es_smoke.extract import lexicon, segments
 from es_smoke.extract.amounts import amounts_in
 from es_smoke.extract.bounds import ANY_AMOUNT, Bounds
 from es_smoke.extract.calendar import Calendar
 from es_smoke.extract.context import governing_context
-from es_smoke.extract.cues import Cues, cues_among
+from es_smoke.extract.cues import phrases_among, tags_of, words_of
 from es_smoke.extract.lexicon import TAGS
 from es_smoke.extract.patient_age import patient_age
 from es_smoke.extract.reading import Reading, read
@@ -14,12 +16,15 @@ from es_smoke.extract.statement import Amounts, Phrasing, Statement
 from es_smoke.extract.tokens import tokens
 
 # Raise this when code in this package can give a sentence other terms. Every index is then rebuilt.
-TERMS_REVISION = 2
+TERMS_REVISION = 3
 DEFINITION = (TERMS_REVISION, lexicon.DEFINITION, GRAMMAR.patterns, GRAMMAR.findings, follow_ons.DEFINITION)
 
 ALL_BUT_A_YEAR = 0.996  # 52 weeks, or a year of 365 days
 LONGEST_FOLLOW_ON = 120  # characters
+CACHED_SENTENCES = 10_000  # templates repeat them
 MOST_CUES = 100  # a statement this long takes on no more
+
+Sentence = tuple[list[str], list[str], str]  # its tokens, phrases and tags
 
 _BREAK = TAGS["BREAK"]
 _answers = GRAMMAR.compile(follow_ons.ANSWERS).match
@@ -34,16 +39,14 @@ def statements(text: str, mentions: list[int], calendar: Calendar) -> list[State
         if at < end:
             continue
         start, end = segments.start_of(text, at, end), segments.end_of(text, at)
-        said = tokens(text[start:end])
-        tags, words = cues_among(said)
+        said, phrases, tags = _sentence(text[start:end])
         reading = read(tags)
         while len(tags) < MOST_CUES and (following := _follow_on(text, end, reading)):
-            end, more, (more_tags, more_words) = following
-            said, tags, words = said + more, tags + _BREAK + more_tags, [*words, ".", *more_words]
+            end, (more_said, more_phrases, more_tags) = following
+            said, phrases, tags = said + more_said, [*phrases, ".", *more_phrases], tags + _BREAK + more_tags
             reading = read(tags)
         if reading.may_be_governed and (context := governing_context(text, start, tags)):
-            start, said = context.start, tokens(context.heading) + said
-            tags, words = context.tags + tags, [""] * len(context.tags) + words
+            start, said, tags = context.start, tokens(context.heading) + said, context.tags + tags
             reading = read(tags)
         end = start + len(text[start:end].rstrip())
         phrasing = Phrasing(said, tags, reading.after_rules)
@@ -51,23 +54,30 @@ def statements(text: str, mentions: list[int], calendar: Calendar) -> list[State
             start, end, reading.terms, reading.terms, None, reading.detail, reading.authority, phrasing
         )
         if reading.quantities:
-            _add_amounts(statement, text, reading, words, calendar)
+            words = words_of(phrases)
+            _add_amounts(statement, text, reading, [""] * (len(tags) - len(words)) + words, calendar)
         found.append(statement)
     return found
 
 
-def _follow_on(text: str, end: int, reading: Reading) -> tuple[int, list[str], Cues] | None:
-    """The end, tokens and cues of the next sentence or line, if it belongs to the statement that ends here."""
+@lru_cache(maxsize=CACHED_SENTENCES)
+def _sentence(text: str) -> Sentence:
+    said = tokens(text)
+    phrases = phrases_among(said)
+    return said, phrases, tags_of(phrases)
+
+
+def _follow_on(text: str, end: int, reading: Reading) -> tuple[int, Sentence] | None:
+    """The next sentence or line, and where it ends, if it belongs to the statement that ends here."""
     awaits_answer = reading.awaits_answer and text[end - 1] != "."
     start = segments.skip_padding(text, end)
-    if text.count("\n", end, start) > 1 and not awaits_answer:
+    if start == len(text) or (text.count("\n", end, start) > 1 and not awaits_answer):
         return None
     end = segments.end_of(text, start)
     if end - start > LONGEST_FOLLOW_ON:
         return None
-    said = tokens(text[start:end])
-    tags, _ = found = cues_among(said)
-    return (end, said, found) if _follows(tags) or (awaits_answer and _answers(tags)) else None
+    _, _, tags = sentence = _sentence(text[start:end])
+    return (end, sentence) if _follows(tags) or (awaits_answer and _answers(tags)) else None
 
 
 def _add_amounts(statement: Statement, text: str, reading: Reading, words: list[str], calendar: Calendar) -> None:

@@ -10,12 +10,15 @@ import re
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
+from itertools import pairwise
 
 from es_smoke.extract.lexicon import TAGS
 from es_smoke.extract.shortlist import Shortlist
 
 NOTHING = ""  # what a match becomes when it is to be dropped
 MOST_TAGS = 256  # a tag or a finding is one byte
+
+Edit = tuple[int, int, int]  # where a match starts and ends, and how many tags take its place
 
 GROUPS = {
     # Tobacco
@@ -74,6 +77,14 @@ class Rule:
         )
 
 
+def origins(length: int, edits: list[Edit]) -> list[tuple[int, int]]:
+    """Where each tag after these edits starts and ends among the tags before them."""
+    spans = list(pairwise(range(length + 1)))
+    for start, end, kept in edits:
+        spans[start:end] = [(spans[start][0], spans[end - 1][1])] * kept
+    return spans
+
+
 class Grammar:
     """Rules, applied once each and in order."""
 
@@ -82,6 +93,7 @@ class Grammar:
         self.tags = {**TAGS, NOTHING: ""}
         for rule in self.rules:
             self._add_finding(rule)
+        self._first_finding = chr(len(TAGS))
         self.names = {tag: name for name, tag in self.tags.items()}
         self._members = cache(self._escaped_members)
         self.patterns = list(map(self.pattern, self.rules))
@@ -100,30 +112,31 @@ class Grammar:
     def compile(self, notation: str) -> re.Pattern[str]:
         return re.compile(self._regex(notation), re.DOTALL)
 
-    def apply(self, tags: str, fired: list[Rule] | None = None) -> tuple[str, list[int], list[int]]:
-        """The tags after the rules, and where each starts and ends among the tags before them."""
-        starts = list(range(len(tags)))
-        ends = list(range(1, len(tags) + 1))
-        searches, rules_with, number = self._searches, self._shortlist.rules_with, -1
-        needs_met = self._shortlist.needs_met_by(tags)
-        remaining = rules_with(needs_met)
+    def apply(self, tags: str, fired: list[Rule] | None = None) -> tuple[str, list[Edit]]:
+        """The tags after the rules, and the edits that made them."""
+        edits: list[Edit] = []
+        searches, shortlist, number = self._searches, self._shortlist, -1
+        needs_met = shortlist.needs_met_by(tags)
+        remaining = shortlist.rules_with(needs_met)
         while remaining:
             skip = (remaining & -remaining).bit_length()
             number += skip
             remaining >>= skip
             if found := searches[number](tags):
-                into, matches = self._becomes[number], []
+                into, before, shift = self._becomes[number], tags, 0
                 while found:
-                    matches.append(found.span("match"))
-                    found = searches[number](tags, found.end())
-                for start, end in reversed(matches):
-                    tags = tags[:start] + into + tags[end:]
-                    del starts[start + len(into) : end], ends[start : end - len(into)]
-                needs_met |= self._shortlist.meets[into]
-                remaining = rules_with(needs_met) >> number + 1
+                    start, end = found.span("match")
+                    tags = tags[: start + shift] + into + before[end:]
+                    edits.append((start + shift, end + shift, len(into)))
+                    shift = len(tags) - len(before)
+                    found = searches[number](before, found.end())
+                needs_met = (
+                    needs_met | shortlist.meets[into] if into < self._first_finding else shortlist.needs_met_by(tags)
+                )
+                remaining = shortlist.rules_with(needs_met) >> number + 1
                 if fired is not None:
                     fired.append(self.rules[number])
-        return tags, starts, ends
+        return tags, edits
 
     def _add_finding(self, rule: Rule) -> None:
         if rule.becomes not in self.tags:

@@ -3,7 +3,7 @@
 import re
 
 from es_smoke.extract.bounds import Bounds
-from es_smoke.extract.cues import cues
+from es_smoke.extract.cues import tags_in
 from es_smoke.extract.rules import GRAMMAR
 
 OPENING = 600  # characters
@@ -22,7 +22,7 @@ def patient_age(text: str) -> Bounds | None:
     if not (found := _AGE(text, 0, OPENING)):
         return None
     before, after = text[max(found.start() - CLOSE_BY, 0) : found.start()], text[found.end() : found.end() + CLOSE_BY]
-    if _is_of_another_time(cues(before)[0]) or _is_of_a_relative(cues(after)[0]):
+    if _is_of_another_time(tags_in(before)) or _is_of_a_relative(tags_in(after)):
         return None
     age = int(found[1] or found[2])
     return Bounds(age, age + 1, age)

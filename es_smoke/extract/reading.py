@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from es_smoke.extract import findings
 from es_smoke.extract.findings import ASIDES, BARE, DENIALS, FOREIGN, MODIFIERS, NOT_USED, SUBSTANCES, USES
+from es_smoke.extract.grammar import Edit, origins
 from es_smoke.extract.rules import GRAMMAR
 from es_smoke.records import Detail
 
@@ -20,6 +21,8 @@ def _tags(*names: str) -> frozenset[str]:
     return frozenset(GRAMMAR.tags[name] for name in names)
 
 
+_FOREIGN, _PATIENT, _QUESTION_MARK = (GRAMMAR.tags[name] for name in ("FOREIGN", "PATIENT", "QUESTION_MARK"))
+_NONE = _tags()
 _ANCHORS = _tags(*DENIALS, *USES, *BARE)
 _MODIFIERS = _tags(*MODIFIERS)
 _QUANTITIES = _tags(*QUANTITIES)
@@ -63,18 +66,15 @@ class _Summary(NamedTuple):
 
 @lru_cache(maxsize=CACHED_READINGS)
 def read(tags: str) -> Reading:
-    if GRAMMAR.tags["FOREIGN"] in tags:  # English rules would only misread it
+    if _FOREIGN in tags:  # English rules would only misread it
         return Reading(frozenset({FOREIGN}), FOREIGN, (), None, 0, "", awaits_answer=False, may_be_governed=False)
-    final, starts, ends = GRAMMAR.apply(tags)
+    final, edits = GRAMMAR.apply(tags)
     telling = _TELLING.intersection(final)
     is_own = not _ANCHORS.isdisjoint(telling) or any(
-        _has_tobacco(tags, starts[at], ends[at]) for at, tag in enumerate(final) if tag in _MODIFIERS
+        _has_tobacco(tags, start, end) for _, start, end in _places(_MODIFIERS, tags, final, edits)
     )
-    summary = _summarise(telling, is_own, _substances(tags))
-    quantities: tuple[Quantity, ...] = ()
-    if is_own and not _QUANTITIES.isdisjoint(final):
-        places = zip(final, starts, ends, strict=True)
-        quantities = tuple((GRAMMAR.names[tag], start, end) for tag, start, end in places if tag in _QUANTITIES)
+    summary = _summarise(telling, is_own, _NONE if is_own else _substances(tags))
+    quantities = _places(_QUANTITIES, tags, final, edits) if is_own else ()
     return Reading(
         summary.findings,
         summary.terms,
@@ -82,10 +82,17 @@ def read(tags: str) -> Reading:
         _frequency(tags) if summary.smokes_now else summary.ending,
         summary.authority,
         final,
-        tags.endswith(GRAMMAR.tags["QUESTION_MARK"])
-        or (summary.findings <= _UNANSWERED and bool(_is_open_ended(tags))),
-        (is_own or "exposure" in summary.findings) and GRAMMAR.tags["PATIENT"] not in tags,
+        tags.endswith(_QUESTION_MARK) or (summary.findings <= _UNANSWERED and bool(_is_open_ended(tags))),
+        (is_own or "exposure" in summary.findings) and _PATIENT not in tags,
     )
+
+
+def _places(wanted: frozenset[str], tags: str, final: str, edits: list[Edit]) -> tuple[Quantity, ...]:
+    """The wanted findings by name, each with the cues that it was made of."""
+    if wanted.isdisjoint(final):
+        return ()
+    spans = zip(final, origins(len(tags), edits), strict=True)
+    return tuple([(GRAMMAR.names[tag], start, end) for tag, (start, end) in spans if tag in wanted])
 
 
 @lru_cache(maxsize=4096)

@@ -8,8 +8,9 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 
-from es_smoke.extract.phrasing import features, teachable_features
+from es_smoke.extract.phrasing import Feature, feature_named, features, name_of, teachable_features
 from es_smoke.extract.statement import Statement
 from es_smoke.extract.wording import BIAS, UNUSUAL_FROM, Wording
 
@@ -39,12 +40,16 @@ def sentence_term(findings: str, text: str) -> str:
     return SAME_SENTENCE + hashlib.blake2b(said.encode(), digest_size=6).hexdigest()
 
 
+Weights = dict[Feature | None, int]
+
+
 class TermMaker:
     """Makes terms for one index version."""
 
     def __init__(self, wording: Wording, vocabulary: frozenset[str] = frozenset()) -> None:
         self._wording, self._vocabulary = wording, vocabulary
-        self._weights: dict[str, dict[str, int]] = {}
+        self._weights_in = cache(self._stored_weights)
+        self._weights_for = cache(self._summed_weights)
         self._has_sentences = any(term.startswith(SAME_SENTENCE) for term in vocabulary)
         self._lessons: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for number, lesson in enumerate(wording.lessons):
@@ -68,8 +73,7 @@ class TermMaker:
 
     def weigh(self, statement: Statement) -> None:
         """Sets how unusual the wording is for its findings, and if it is unusual, which parts of it are telling."""
-        if (weights := self._weights.get(statement.findings)) is None:
-            weights = self._weights[statement.findings] = self._wording.weights_for(statement.findings)
+        weights = self._weights_for(statement.findings)
         found = weights.keys() & features(statement)
         statement.unusualness = weights[BIAS] + sum(map(weights.__getitem__, found))
         if statement.unusualness >= UNUSUAL_FROM:
@@ -82,7 +86,7 @@ class TermMaker:
         ordinary = f"{_term(SAME_FINDINGS, findings)} {findings}" if is_usual else ""
         if is_usual and not statement.telling:
             return ordinary
-        weights = self._weights[findings]
+        weights = self._weights_for(findings)
         telling = self._most_telling(weights.keys() & features(statement), weights)
         return f"{ordinary} {self._wording_terms(findings, telling)}".strip()
 
@@ -97,10 +101,18 @@ class TermMaker:
         lessons = self._lessons.get(self.kind(statement))
         return sorted(lessons[found] for found in lessons.keys() & teachable_features(statement)) if lessons else []
 
+    def _stored_weights(self, scope: str) -> Weights:
+        return {feature_named(name): weight for name, weight in self._wording.weights.get(scope, {}).items()}
+
+    def _summed_weights(self, findings: str) -> Weights:
+        shared = self._weights_in(self._wording.usual[findings]) if findings in self._wording.usual else {}
+        own = {feature: weight + shared.get(feature, 0) for feature, weight in self._weights_in(findings).items()}
+        return {BIAS: 0, **shared, **own}
+
     @staticmethod
-    def _most_telling(found: Iterable[str], weights: dict[str, int]) -> list[str]:
-        ranked = sorted(found, key=lambda feature: (-weights[feature], feature))
-        return [feature for feature in ranked[:TELLING_IN_AN_EXAMPLE] if weights[feature] >= LEAST_TELLING]
+    def _most_telling(found: Iterable[Feature | None], weights: Weights) -> list[str]:
+        ranked = sorted((-weights[f], name_of(f)) for f in found if f is not None and weights[f] >= LEAST_TELLING)
+        return [name for _, name in ranked[:TELLING_IN_AN_EXAMPLE]]
 
     def _wording_terms(self, findings: str, telling: Iterable[str]) -> str:
         scopes = findings, self._wording.usual[findings]

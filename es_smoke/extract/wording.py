@@ -1,7 +1,5 @@
 """What an index version knows of wording. Training learns it from the examples, and the manifest keeps it."""
 
-from collections import Counter
-
 from msgspec import Struct
 
 from es_smoke.records import Label
@@ -24,10 +22,3 @@ class Wording(Struct, frozen=True):
     usual: dict[str, Label] = {}  # the commonest label of the examples with each set of findings
     weights: dict[str, dict[str, int]] = {}  # by findings, and by usual label so that like findings share examples
     lessons: list[Lesson] = []
-
-    def weights_for(self, findings: str) -> dict[str, int]:
-        weights = Counter({BIAS: 0})
-        if findings in self.usual:
-            weights.update(self.weights.get(self.usual[findings], {}))
-            weights.update(self.weights.get(findings, {}))
-        return dict(weights)

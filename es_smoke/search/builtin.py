@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,17 +30,18 @@ class BuiltinEngine:
         self.manifest = version.manifest
         self.description = f"the built-in engine, {name}"
         self._examples = version.examples
-        documents = [example.terms.split() for example in version.examples]
-        frequencies: defaultdict[str, Counter[int]] = defaultdict(Counter)
-        for ordinal, terms in enumerate(documents):
-            for term in terms:
-                frequencies[term][ordinal] += 1
-        lengths = np.array([stored_length(len(terms)) for terms in documents], np.float32)
-        average_length = sum(map(len, documents)) / len(documents)
-        self._postings = {}
-        for term, counts in frequencies.items():
-            ordinals, tf = np.array(list(counts)), np.array(list(counts.values()), np.float32)
-            self._postings[term] = ordinals, bm25(tf, lengths[ordinals], average_length, len(documents))
+        self._alike: defaultdict[str, list[int]] = defaultdict(list)  # most examples have the same terms as another
+        for ordinal, example in enumerate(version.examples):
+            self._alike[example.terms].append(ordinal)
+        self._holders: defaultdict[str, list[str]] = defaultdict(list)  # once for each time that they hold the term
+        self._lengths = {}
+        for terms in self._alike:
+            self._lengths[terms] = len(split := terms.split())
+            for term in split:
+                self._holders[term].append(terms)
+        total = sum(length * len(self._alike[terms]) for terms, length in self._lengths.items())
+        self._average_length = total / len(version.examples)
+        self._postings = cache(self._scores_of)
 
     def search(self, queries: Sequence[str], k: int) -> list[list[Hit]]:
         return [self._top_hits(query, k) for query in queries]
@@ -47,14 +49,23 @@ class BuiltinEngine:
     def examples(self, ordinals: Sequence[int]) -> list[Example]:
         return [self._examples[ordinal] for ordinal in ordinals]
 
+    def _scores_of(self, term: str) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+        counts = Counter(self._holders[term])
+        repeats = [len(self._alike[terms]) for terms in counts]
+        tf = np.repeat(np.array(list(counts.values()), np.float32), repeats)
+        dl = np.repeat(np.array([stored_length(self._lengths[terms]) for terms in counts], np.float32), repeats)
+        ordinals = np.array([ordinal for terms in counts for ordinal in self._alike[terms]])
+        return ordinals, bm25(tf, dl, self._average_length, len(self._examples))
+
     def _top_hits(self, query: str, k: int) -> list[Hit]:
-        postings = [self._postings[term] for term in query.split() if term in self._postings]
+        postings = [self._postings(term) for term in query.split() if term in self._holders]
         if not postings:
             return []
         ordinals, term_scores = map(np.concatenate, zip(*postings, strict=True))
         scores = np.bincount(ordinals, term_scores).astype(np.float32)
-        lowest = np.partition(scores, -k)[-k] if len(scores) > k else 0
-        best = np.flatnonzero(scores >= lowest if lowest else scores)
+        best = np.flatnonzero(scores)
+        if len(best) > k:
+            best = best[scores[best] >= np.partition(scores[best], -k)[-k]]
         best = best[np.argsort(-scores[best], kind="stable")[:k]]
         return [
             Hit(score, ordinal, self._examples[ordinal].label)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from es_smoke.extract.phrasing import features
+from es_smoke.extract.phrasing import features, name_of
 from es_smoke.extract.statement import Statement
 from es_smoke.extract.wording import BIAS, Wording
 from es_smoke.records import Label
@@ -48,7 +48,8 @@ def _usual_labels(statements: Sequence[Statement], labels: Sequence[Label]) -> d
 
 
 def _scoped_features(statement: Statement, usual: Label) -> list[tuple[str, str]]:
-    found = [BIAS, *sorted(feature for feature in features(statement) if not feature[0].isdigit())]
+    names = {name_of(feature) for feature in features(statement) if feature is not None}
+    found = [BIAS, *sorted(name for name in names if not name[0].isdigit())]
     return [(scope, feature) for scope in (statement.findings, usual.value) for feature in found]
 
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from es_smoke.extract import Extractor, lexicon, reading
 from es_smoke.extract.cues import cues
-from es_smoke.extract.grammar import MOST_TAGS, Grammar, Rule
+from es_smoke.extract.grammar import MOST_TAGS, Grammar, Rule, origins
 from es_smoke.extract.rules import GRAMMAR, STAGES, follow_ons
 from es_smoke.extract.shortlist import needs_of
 from es_smoke.extract.tokens import tokens
@@ -114,9 +114,9 @@ def test_a_follow_on_matches_its_example(example, pattern):
 
 def test_a_rule_merges_what_it_matches_and_leaves_its_context():
     grammar = Grammar([Rule("", left="HE", match="NO WORD* TOBACCO", right="COMMA", becomes="denied")])
-    tags, starts, ends = grammar.apply(cues("She no blue tobacco, no tobacco")[0])
+    tags, edits = grammar.apply(cues("She no blue tobacco, no tobacco")[0])
     assert [grammar.names[tag] for tag in tags] == ["WOMAN", "denied", "COMMA", "NO", "TOBACCO"]
-    assert (starts, ends) == ([0, 1, 4, 5, 6], [1, 4, 5, 6, 7])
+    assert origins(7, edits) == [(0, 1), (1, 4), (4, 5), (5, 6), (6, 7)]
 
 
 @pytest.mark.parametrize(
