@@ -55,8 +55,7 @@ class Preview(NamedTuple):
 def preview(book: Casebook, taught: Taught, progress: Progress) -> Preview:
     """Nothing is written: the new version is tried in memory, on every note that has a statement."""
     live, sentence = book.store.load(), Note(taught.statement.text, "taught", None, taught.date, taught.label)
-    kept = [Note(e.text, None, None, e.date, e.label) for e in live.examples if e.source == "site"]
-    version = training.train([sentence, *kept], live.manifest.method, starter=live.manifest.starter).version
+    version = training.train([sentence], live.manifest.method, starter=live.manifest.starter, on_top_of=live).version
     before = book.classifier_of(book.store.open())
     changes, patient_ids = Counter[Change](), []
     for _, note, new in _read_again(book, BuiltinEngine(version), progress):
