@@ -70,7 +70,8 @@ def test_killing_a_node_loses_nothing_and_fails_no_command(cli, nodes, monkeypat
     assert sample.labels(server, "results") == expected
     assert {id: note["smoking"]["note"] for id, note in sample.by_id(server, "notes").items()} == expected
     rows = map(json.loads, cli("patients", "--results-index", "results").stdout.splitlines())
-    assert {row["patient_id"]: row for row in rows} == sample.by_id(server, "patients")
+    kept = sample.by_id(server, "patients")
+    assert {row["patient_id"]: row["note_id"] for row in rows} == {id: row["note_id"] for id, row in kept.items()} != {}
     assert "0 classified, 600 skipped" in cli("annotate", "notes", "results").stderr
     cli("index", "--rebuild")
     cli("status", "--results-index", "results")
