@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from es_smoke.classify.classifier import Classifier
 from es_smoke.cluster.bulk import Writer, unless_newer
-from es_smoke.cluster.searching import PAGE_SIZE, Document, Query
+from es_smoke.cluster.searching import PAGE_SIZE, Document, Query, all_of
 from es_smoke.errors import InputError
 from es_smoke.jobs.annotate.notes_index import about_note
 from es_smoke.jobs.annotate.setup import Setup
@@ -58,7 +58,7 @@ class Labelling:
     def _waiting(self, model: str) -> Generator[Read, None, None]:
         """Where most notes are done, lists them without their text, and fetches it for the few that are not."""
         job, notes, stamps = self.setup.job, self.setup.notes, self.setup.stamps
-        done = self.setup.results.count({"term": {"model": model}})
+        done = self.setup.results.count(all_of(stamps.owned, {"term": {"model": model}}))
         lists_first = done * 2 > notes.count(self.query) and not notes.unnumbered
         size = PAGE_SIZE if lists_first else job.page_size
         size = min(size, max(int(job.max_rate), 1)) if job.max_rate else size

@@ -44,9 +44,8 @@ class NotesIndex:
         self.matching = all_of(self.everything, selection.query) if selection.query else self.everything
         self._parts = ("text", "patient", "date", "label") if labelled else ("text", "patient", "date")
         self._dates = DateColumn(self._fields.date_order)
-        sample = self.sample(self.matching) or self.sample(self.everything)
-        self.was_empty = not sample
-        self.layouts = self._layouts({path for source in sample for path in paths_in(source)})
+        self.was_empty = not self.sample(self.everything, False)
+        self.layouts = self._layouts()
 
     def check_fields(self, on_notice: Callable[[str], None]) -> None:
         """A misspelt field would otherwise give a million errors, or a million results with no patient."""
@@ -114,18 +113,32 @@ class NotesIndex:
             raise about_note(document, error) from None
         return note
 
-    def sample(self, query: Query, source: Any = True) -> list[dict[str, Any]]:
+    def sample(self, query: Query, source: list[str] | bool) -> list[dict[str, Any]]:
         body = {"query": query, "size": SAMPLE_SIZE, "_source": source}
         return list(map(source_of, searching.first_few(self._cluster, self._doing, self.name, body)))
 
-    def _layouts(self, sampled: set[str]) -> dict[str, Layout]:
+    def _layouts(self) -> dict[str, Layout]:
         """An index's own fields come first. One that has just been made has none, and is taken to be like the rest."""
-        mapped = {path for fields in self.mapped.values() for path in fields}
-        elsewhere, layouts = usual_fields(sorted(sampled)), {}
-        for name, fields in self.mapped.items():
-            own = [path for path, field in fields.items() if "properties" not in field] + sorted(sampled - mapped)
-            layouts[name] = Layout.of(self._fields, fields, elsewhere | usual_fields(own), self._parts)
-        return layouts
+        leaves = {
+            name: [path for path, field in fields.items() if "properties" not in field]
+            for name, fields in self.mapped.items()
+        }
+        mapped = sorted(set[str]().union(*leaves.values()))
+        unmapped = self._unmapped_paths(mapped)
+        elsewhere = usual_fields(mapped + unmapped)
+        return {
+            name: Layout.of(self._fields, self.mapped[name], elsewhere | usual_fields(own + unmapped), self._parts)
+            for name, own in leaves.items()
+        }
+
+    def _unmapped_paths(self, mapped: list[str]) -> list[str]:
+        """From a sample, which is of whole documents only if the plain names and the mappings leave a part unfound."""
+        for wanted in (list(PLAIN_NAMES.values()), True):
+            paths = {path for source in self.sample(self.matching, wanted) for path in paths_in(source)}
+            found = usual_fields([*mapped, *paths])
+            if all(part in found or getattr(self._fields, part) for part in self._parts):
+                break
+        return sorted(paths.difference(mapped))
 
     def _has(self, path: str) -> bool:
         """Looks in documents too, since a field can be stored without being searchable, and the other way round."""

@@ -21,13 +21,17 @@ Results = dict[str, StoredResult]  # by `_id`
 _decode = msgspec.json.Decoder(StoredResult).decode
 
 
+def find_results(cluster: Cluster, name: str) -> indices.OurIndex:
+    if not (index := indices.ours(cluster, name, "results")):
+        raise InputError(f"{cluster.address} has no index {name}. Name one that `es-smoke annotate` wrote.")
+    return index
+
+
 class ResultsIndex:
     def __init__(self, cluster: Cluster, name: str, *, create: bool = False) -> None:
         self._cluster, self.name = cluster, name
         self._doing = f"read the results in {name}"
-        if not (index := (indices.ours_or_new if create else indices.ours)(cluster, name, "results")):
-            raise InputError(f"{cluster.address} has no index {name}. Name one that `es-smoke annotate` wrote.")
-        self._uuid = index.uuid
+        self._uuid = (indices.ours_or_new(cluster, name, "results") if create else find_results(cluster, name)).uuid
 
     def count(self, query: Query = EVERY_RESULT) -> int:
         return searching.count(self._cluster, self._doing, self.name, query)

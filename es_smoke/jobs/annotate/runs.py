@@ -14,8 +14,9 @@ from es_smoke.cluster import indices
 from es_smoke.cluster.connection import Cluster
 from es_smoke.cluster.failures import RequestError
 from es_smoke.cluster.indices import Mark
-from es_smoke.errors import EsSmokeError, InputError
+from es_smoke.errors import EsSmokeError
 from es_smoke.jobs.annotate.job import Job
+from es_smoke.jobs.annotate.results_index import find_results
 
 SETTLING_SECONDS = 0.5
 HEARTBEAT_SECONDS = 60  # each is an update of the cluster's state, so they are few
@@ -37,6 +38,10 @@ class Run(Struct):
     @property
     def key(self) -> str:
         return f"{self.job} {self.slice}/{self.slices}"
+
+    @property
+    def health(self) -> tuple[bool, bool, str | None]:
+        return bool(self.finished), bool(self.failed), self.error
 
     @property
     def lag(self) -> int | None:
@@ -78,9 +83,9 @@ class Recorder:
                 self._change(error=str(error))
 
     def _change(self, **changes: Any) -> None:
-        """News is saved at once, and the mere passing of time at each heartbeat."""
-        run, last = replace(self.run, **changes), self.run
-        is_news = (bool(run.finished), run.failed, run.error) != (bool(last.finished), last.failed, last.error)
+        """News is saved at once, and the times and counts at each heartbeat."""
+        run = replace(self.run, **changes)
+        is_news = run.health != self.run.health
         if self._may_write and (is_news or not self._saved_at or time.monotonic() > self._saved_at + HEARTBEAT_SECONDS):
             try:
                 indices.add_new_fields(self._cluster, self._job.results, "results")
@@ -96,7 +101,7 @@ class Recorder:
     def _save(self, run: Run) -> None:
         cluster, results = self._cluster, self._job.results
         for _ in cluster.attempts():
-            mark = _mark(cluster, results)
+            mark = find_results(cluster, results).mark
             others = [other for other in _runs_in(mark) if not self._replaces(run, other)]
             kept = {each.key: msgspec.to_builtins(each) for each in (*others, run)}
             indices.set_mark(cluster, results, replace(mark, runs=kept))
@@ -119,7 +124,7 @@ def now() -> datetime.datetime:
 
 
 def read(cluster: Cluster, results: str) -> list[Run]:
-    return _runs_in(_mark(cluster, results))
+    return _runs_in(find_results(cluster, results).mark)
 
 
 def unfinished(runs: Iterable[Run], max_lag: int | None = None) -> list[str]:
@@ -135,12 +140,6 @@ def unfinished(runs: Iterable[Run], max_lag: int | None = None) -> list[str]:
         if (begun := sum(other.job == run.job for other in runs)) < run.slices:
             reasons.append(f"Only {begun} of the {run.slices} slices of `annotate {run.notes}` have run.")
     return reasons
-
-
-def _mark(cluster: Cluster, results: str) -> Mark:
-    if not (index := indices.ours(cluster, results, "results")):
-        raise InputError(f"{cluster.address} has no index {results}. Name one that `es-smoke annotate` wrote.")
-    return index.mark
 
 
 def _runs_in(mark: Mark) -> list[Run]:
