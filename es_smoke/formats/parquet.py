@@ -2,10 +2,11 @@
 
 import datetime
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import IO, Any
 
 import msgspec
-from msgspec import inspect
+from msgspec import Struct, inspect
 
 from es_smoke.errors import InputError
 from es_smoke.formats.columns import Columns
@@ -42,19 +43,32 @@ def write(file: IO[bytes], rows: Rows) -> None:
     import pyarrow
     from pyarrow.parquet import ParquetWriter
 
-    row_type = _arrow_type(inspect.type_info(rows.type))
-    schema = pyarrow.schema([*row_type, ("format", pyarrow.int32())])
-    with ParquetWriter(file, schema) as writer:
+    with ParquetWriter(file, arrow_schema(rows.type)) as writer:
         group = []
         for batch in rows.batches:
-            records = msgspec.to_builtins(batch, builtin_types=[datetime.date])
-            arrays = [*pyarrow.array(records, row_type).flatten(), [rows.version] * len(batch)]
-            group.append(pyarrow.record_batch(arrays, schema=schema))
+            group.append(arrow_batch(batch, rows.type, rows.version))
             if sum(map(len, group)) >= _ROW_GROUP_ROWS:
                 writer.write_table(pyarrow.Table.from_batches(group))
                 group.clear()
         if group:
             writer.write_table(pyarrow.Table.from_batches(group))
+
+
+@cache
+def arrow_schema(row_type: type[Struct]) -> Any:
+    import pyarrow
+
+    return pyarrow.schema([*_arrow_type(inspect.type_info(row_type)), ("format", pyarrow.int32())])
+
+
+def arrow_batch(rows: Sequence[object], row_type: type[Struct], version: int) -> Any:
+    """A row may also be a dict of some of the fields. The others are then null."""
+    import pyarrow
+
+    schema = arrow_schema(row_type)
+    records = msgspec.to_builtins(rows, builtin_types=[datetime.date])
+    columns = pyarrow.array(records, pyarrow.struct(list(schema)[:-1])).flatten()
+    return pyarrow.record_batch([*columns, [version] * len(rows)], schema=schema)
 
 
 def _paths(name: str, kind: Any) -> list[str]:
