@@ -3,13 +3,14 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from es_smoke.search.interface import Hit
 from es_smoke.search.version import K1, B, Example, Version
+
+Postings = tuple[NDArray[np.int64], NDArray[np.float32]]  # the examples that hold a term, and its score in each
 
 
 def stored_length(length: int) -> int:
@@ -41,7 +42,7 @@ class BuiltinEngine:
                 self._holders[term].append(terms)
         total = sum(length * len(self._alike[terms]) for terms, length in self._lengths.items())
         self._average_length = total / len(version.examples)
-        self._postings = cache(self._scores_of)
+        self._postings: dict[str, Postings] = {}
 
     def search(self, queries: Sequence[str], k: int) -> list[list[Hit]]:
         return [self._top_hits(query, k) for query in queries]
@@ -49,16 +50,18 @@ class BuiltinEngine:
     def examples(self, ordinals: Sequence[int]) -> list[Example]:
         return [self._examples[ordinal] for ordinal in ordinals]
 
-    def _scores_of(self, term: str) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    def _postings_of(self, term: str) -> Postings:
         counts = Counter(self._holders[term])
         repeats = [len(self._alike[terms]) for terms in counts]
         tf = np.repeat(np.array(list(counts.values()), np.float32), repeats)
         dl = np.repeat(np.array([stored_length(self._lengths[terms]) for terms in counts], np.float32), repeats)
         ordinals = np.array([ordinal for terms in counts for ordinal in self._alike[terms]])
-        return ordinals, bm25(tf, dl, self._average_length, len(self._examples))
+        return self._postings.setdefault(term, (ordinals, bm25(tf, dl, self._average_length, len(self._examples))))
 
     def _top_hits(self, query: str, k: int) -> list[Hit]:
-        postings = [self._postings(term) for term in query.split() if term in self._holders]
+        postings = [
+            self._postings.get(term) or self._postings_of(term) for term in query.split() if term in self._holders
+        ]
         if not postings:
             return []
         ordinals, term_scores = map(np.concatenate, zip(*postings, strict=True))
