@@ -78,6 +78,7 @@ class Annotation:
         self._strays.stop_if_most()
         if self._field:
             self._field.map(setup.cluster)
+        between_pages()
         labelling = Labelling(setup, setup.notes.matching, between_pages)
         self._label(labelling, self._classifier, track)
         counts = Counts(labelling.read, labelling.classified)

@@ -60,7 +60,8 @@ class Changes:
         field = self._updated_field
         if notes.unnumbered and not field:
             raise UsageError(f"{notes.unnumbered[0]} keeps no sequence numbers, so --follow needs --updated-field.")
-        if field and not notes.was_empty and not any(field in mapped for mapped in notes.mapped.values()):
+        matters = notes.unnumbered or not self._cursors  # a follower that is under way does not stop for an unused one
+        if field and matters and not notes.was_empty and not any(field in mapped for mapped in notes.mapped.values()):
             raise InputError(f"{notes.name} does not map the field {field}. Name another with --updated-field.")
 
 
