@@ -118,7 +118,7 @@ def test_a_quiet_follower_has_what_a_fresh_run_makes(
     hospital = Hospital(
         server, store, lambda notes: follow(notes, *options, "--index", alias, "--url", server.url), seed
     )
-    sample.wait_for(lambda: "classified" in Path("log").read_text())
+    sample.wait_for(lambda: "Following" in Path("log").read_text())
     steps = [*WEIGHTS, *hospital.random.choices(list(WEIGHTS), list(WEIGHTS.values()), k=STEPS - len(WEIGHTS))]
     hospital.random.shuffle(steps)
     for step in steps:
