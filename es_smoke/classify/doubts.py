@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from es_smoke.classify.merge import Weight, weight
 from es_smoke.extract.findings import FOREIGN
 from es_smoke.extract.statement import Statement
+from es_smoke.extract.wording import UNSURE
 from es_smoke.records import Label
 from es_smoke.search.vote import Vote
 
 CLEAR_SHARE = 0.7
-# Outside this range of unusualness, the wording is plainly ordinary, or plainly one that the examples know.
-UNSURE = range(-250, 300)
 NOT_ENGLISH = "it may not be in English"
 
 _CAN_BOTH_BE_TRUE = {Label.PAST_SMOKER, Label.NON_SMOKER}

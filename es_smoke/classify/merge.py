@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from es_smoke.extract.findings import BARE
 from es_smoke.extract.statement import Statement
+from es_smoke.extract.wording import UNSURE
 from es_smoke.records import Label
 from es_smoke.search.vote import Vote
 
@@ -51,6 +52,8 @@ def _weight(label: Label, found: str, is_bare: bool) -> Weight:
 
 def weight(statement: Statement, label: Label) -> Weight:
     usual = _weight(label, statement.findings, statement.findings in BARE and not statement.taught)
+    if statement.telling and not statement.taught and statement.unusualness in UNSURE:
+        return min(usual, Weight.IS_A_BARE_MENTION)  # its label rests on wording that may mean something else
     if statement.authority > 0 and usual >= Weight.DOES_NOT_SAY_WHEN:
         return Weight.CORRECTS_THE_RECORD
     if statement.authority < 0 and label is not Label.PAST_SMOKER:

@@ -25,7 +25,7 @@ _ESCAPE = re.compile(
     (?= [\\_&<\x1b~\xa0-\uffff] ) (?:  # one set first, so that the engine skips ahead quickly
         (?P<line> (?:\\{{1,2}}r)?\\{{1,2}}n | \\r | \\\.br\\ | (?:\\X0D\\)?\\X0A\\ | \\X0D(?:0A)?\\
             | _x000D_(?:\r?\n|_x000A_)? | _x000A_ | (?<=[A-Za-z.])~+(?=[A-Za-z]) )
-      | (?P<tab> \\t | _x0009_ )
+      | (?P<tab> \\t(?!obac) | _x0009_ )
       | (?P<hl7> \\[FSTRE]\\ )
       | (?P<code> \\u(?![dD][89a-fA-F])[0-9a-fA-F]{{4}} | _x00[0-9A-F]{{2}}_ )
       | (?P<entity> &(?:amp;)?\#?\w{{2,6}}; )

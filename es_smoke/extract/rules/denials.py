@@ -3,7 +3,7 @@
 from es_smoke.extract.grammar import NOTHING, Rule
 
 # A negation runs on through a list, until one of these starts a new clause or affirms something.
-LIST_GOES_ON = """[^CLAUSE_END COLON CLOSE SUBJECT WHO HIS YOU IS WAS NEGATION EXCEPT
+LIST_GOES_ON = """[^CLAUSE_END COLON CLOSE SUBJECT WHO HIS YOU IS WAS NEGATION EXCEPT EFFECT RISK
     SMOKES SMOKER USES ADMITS YES PLUS AMOUNT STILL MANAGED CUT_DOWN cutting_down quit yet_to_quit]*"""
 DENIABLE = "[SMOKE SMOKED SMOKING PRODUCT heading]"
 

@@ -21,4 +21,5 @@ RULES = [
         not_before="MENTION",
         becomes="WORD",
     ),
+    Rule("Varenicline was stopped", match="AID AUXILIARY* [QUIT STOP] | ENDING OF? AID", becomes="aid"),
 ]
