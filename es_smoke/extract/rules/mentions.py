@@ -47,5 +47,5 @@ RULES = [
         becomes="uses",
     ),
     # Anything else
-    Rule("We talked over smoking and diet", match="MENTION", becomes="mentioned"),
+    Rule("Questions on smoking follow", match="MENTION", becomes="mentioned"),
 ]
