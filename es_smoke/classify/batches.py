@@ -1,5 +1,6 @@
 """Notes in batches, scanned for mentions."""
 
+import datetime
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -15,29 +16,33 @@ BATCH_CHARACTERS = 3_000_000
 
 
 class Scanned(NamedTuple):
-    notes: list[Note]
-    mentioning: dict[int, Mentioning]  # by place in `notes`
+    """All that is needed of a batch from here on. It has no text of the notes that never mention smoking."""
+
+    headings: list[tuple[str | None, str | None, datetime.date | None]]  # each note's id, patient and date
+    mentioning: dict[int, Mentioning]  # by place in `headings`
 
 
-def scanned_batches(notes: Iterable[str | Note], mentions_in: Callable[[str], list[int]]) -> Iterator[Scanned]:
-    """A note without an id gets its place in the input, from 1."""
-    batch: list[Note] = []
-    mentioning: dict[int, Mentioning] = {}
-    characters = 0
-    for number, note in enumerate(notes, 1):
-        if not isinstance(note, Note):
-            note = Note(note, str(number))
-        note = _tidied(note, number)
-        text = note.text
-        if mentions := mentions_in(text):
-            mentioning[len(batch)] = text, mentions, note.date
+def batched(notes: Iterable[Note]) -> Iterator[list[Note]]:
+    batch, characters = [], 0
+    for note in notes:
         batch.append(note)
-        characters += len(text)
+        characters += len(note.text)
         if characters >= BATCH_CHARACTERS or len(batch) == BATCH_NOTES:
-            yield Scanned(batch, mentioning)
-            batch, mentioning, characters = [], {}, 0
+            yield batch
+            batch, characters = [], 0
     if batch:
-        yield Scanned(batch, mentioning)
+        yield batch
+
+
+def scanned(notes: list[Note], mentions_in: Callable[[str], list[int]]) -> Scanned:
+    found = enumerate(zip(notes, map(mentions_in, [note.text for note in notes]), strict=True))
+    mentioning = {at: (note.text, mentions, note.date) for at, (note, mentions) in found if mentions}
+    return Scanned([(note.id, note.patient_id, note.date) for note in notes], mentioning)
+
+
+def tidied(notes: Iterable[str | Note]) -> Iterator[Note]:
+    """A program's notes, as a file's would be read. One without an id gets its place in the input, from 1."""
+    return (_tidied(note if isinstance(note, Note) else Note(note), number) for number, note in enumerate(notes, 1))
 
 
 def _tidied(note: Note, number: int) -> Note:

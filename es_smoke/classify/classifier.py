@@ -1,29 +1,30 @@
 """note → smoking statements → terms → match query → top-k hits → scores summed per label → the note's label"""
 
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
-from itertools import chain, islice
-from typing import Any, NamedTuple, Self
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple, Self, TypeVar
 from weakref import WeakSet
 
-from es_smoke.classify import assembly, pickling
-from es_smoke.classify.batches import Scanned, scanned_batches
+from es_smoke.classify import pickling
+from es_smoke.classify.batches import batched, tidied
 from es_smoke.classify.explanation import Explanation, explained
-from es_smoke.classify.model import model_of
-from es_smoke.classify.workers import Pending, default_workers, extraction
+from es_smoke.classify.files import encoded_results
+from es_smoke.classify.labeller import Found, Labeller
+from es_smoke.classify.workers import Task, Workers, default_workers
 from es_smoke.errors import EngineError, UsageError
 from es_smoke.extract import fingerprint
 from es_smoke.extract.statement import Statement
-from es_smoke.records import DateOrder, Label, Note, Result
+from es_smoke.formats.notes import NoteReader
+from es_smoke.records import DateOrder, Note, Result
 from es_smoke.search.interface import Engine
-from es_smoke.search.vote import DEFAULT_K, Vote, Voter
+from es_smoke.search.vote import DEFAULT_K, Vote
 from es_smoke.settings import Settings
 from es_smoke.stores import open_store
 
-SMALL_INPUT_BATCHES = 4  # up to here, starting workers would cost more than it saves
-BATCHES_AHEAD_A_WORKER = 4
+T = TypeVar("T")
 
 
 class Voted(NamedTuple):
@@ -39,7 +40,7 @@ class Classifier:
 
     `k` is how many neighbours vote. `workers` is how many processes read statements; None picks for the machine.
     `date_order` says how to read a date in the text such as 03/04/2024.
-    A pickled one keeps its version. It holds no password or API key: the process that loads it uses its own.
+    A pickled one keeps its version, and has one worker. It holds no secret: the process that loads it uses its own.
     """
 
     def __init__(
@@ -56,13 +57,11 @@ class Classifier:
         if self.k < 1 or self._workers < 1:
             raise UsageError("k and workers must be at least 1.")
         self._cleanup = ExitStack()
-        self._runs: WeakSet[Generator[Voted, None, None]] = WeakSet()
+        self._runs: WeakSet[Generator[Any, None, None]] = WeakSet()
         if engine is None:
             engine = self._cleanup.enter_context(closing(open_store(settings or Settings()))).open()
-        self.engine, self._date_order = engine, date_order
-        self.model = model_of(engine.manifest, self.k, date_order)
-        self._extractor = engine.manifest.extractor(date_order)
-        self._voter = Voter(engine, self.k)
+        self._labeller = Labeller(engine, self.k, date_order)
+        self.engine, self.model = engine, self._labeller.model
 
     def classify(self, notes: Iterable[str | Note]) -> Iterator[Result]:
         """One result a note, in order. It streams, reading a few thousand notes ahead."""
@@ -70,21 +69,34 @@ class Classifier:
             raise UsageError("classify() takes several notes. For one, call classify_one().")
         if isinstance(notes, Mapping) or hasattr(notes, "columns"):
             raise UsageError("classify() would read only this table's names. Give its column of text, or Notes.")
-        return chain.from_iterable(map(self._results, self.voted(notes)))
+        batches = map(self._labeller.scan, batched(tidied(notes)))
+        tasks = (partial(Labeller.results, batch=batch) for batch in batches)
+        return chain.from_iterable(self._run(lambda workers: workers.map(tasks)))
 
     def classify_one(self, note: str | Note) -> Result:
-        return self._results(self._voted_alone(note))[0]
+        return self._labeller.results(self._labeller.scan(list(tidied([note]))))[0]
 
     def explain(self, note: str | Note) -> Explanation:
         """The result, with each statement's terms, neighbours and votes."""
-        voted = self._voted_alone(note)
-        return explained(self._results(voted)[0], voted.statements.get(0, []), voted.votes, self.engine)
+        batch = self._labeller.scan(list(tidied([note])))
+        found = self._labeller.find(batch)
+        (result,) = self._labeller.results(batch, found)
+        return explained(result, found.statements.get(0, []), found.votes, self.engine)
 
     def voted(self, notes: Iterable[str | Note]) -> Iterator[Voted]:
         """Scans, extracts and votes, for jobs that need the statements and not only the results."""
-        run = self._vote_on_batches(scanned_batches(notes, self._extractor.mentions))
-        self._runs.add(run)
-        return run
+        sent: deque[list[Note]] = deque()
+
+        def tasks() -> Iterator[Task[Found]]:
+            for batch in batched(tidied(notes)):
+                sent.append(batch)
+                yield partial(Labeller.find, batch=self._labeller.scan(batch))
+
+        return (Voted(sent.popleft(), *found) for found in self._run(lambda workers: workers.map(tasks())))
+
+    def encoded(self, reader: NoteReader, encode: Callable[[list[Result]], T]) -> Iterator[T]:
+        """What `encode` makes of each batch of the files' results, in order. It may run in a worker."""
+        return self._run(partial(encoded_results, reader, encode, self._labeller))
 
     def close(self) -> None:
         """End any unfinished run, and release the connection to the cluster."""
@@ -99,7 +111,7 @@ class Classifier:
         self.close()
 
     def __getstate__(self) -> tuple[bytes, str, dict[str, Any]]:
-        options = {"k": self.k, "workers": self._workers, "date_order": self._date_order}
+        options = {"k": self.k, "date_order": self._labeller.date_order}
         return pickling.packed(self.engine), self.model, options
 
     def __setstate__(self, state: tuple[bytes, str, dict[str, Any]]) -> None:
@@ -111,36 +123,10 @@ class Classifier:
                 raise EngineError("Another release of es-smoke pickled this Classifier. Install the same one here.")
             self._cleanup = connection.pop_all()
 
-    def _vote_on_batches(self, batches: Iterator[Scanned]) -> Generator[Voted, None, None]:
-        """Reading, extracting and searching overlap, each on a different batch."""
-        first = deque(islice(batches, SMALL_INPUT_BATCHES + 1))
-        workers = self._workers if len(first) > SMALL_INPUT_BATCHES else 1
-        under_way: deque[Future[Voted]] = deque()
-        with ExitStack() as stack:
-            extract = stack.enter_context(extraction(self._extractor, workers))
-            searcher = ThreadPoolExecutor(1)
-            stack.callback(searcher.shutdown, wait=False, cancel_futures=True)  # it may be waiting on a busy cluster
-            while batch := first.popleft() if first else next(batches, None):
-                under_way.append(searcher.submit(self._vote, batch, extract(list(batch.mentioning.values()))))
-                if len(under_way) > BATCHES_AHEAD_A_WORKER * workers:
-                    yield under_way.popleft().result()
-            while under_way:
-                yield under_way.popleft().result()
+    def _run(self, work: Callable[[Workers], Iterator[T]]) -> Iterator[T]:
+        def with_workers() -> Generator[T, None, None]:
+            with Workers(self._labeller, self._workers) as workers:
+                yield from work(workers)
 
-    def _voted_alone(self, note: str | Note) -> Voted:
-        (batch,) = scanned_batches([note], self._extractor.mentions)
-        return self._vote(batch, lambda: self._extractor.statements_in_each(batch.mentioning.values()))
-
-    def _vote(self, batch: Scanned, pending: Pending) -> Voted:
-        statements = pending()
-        votes = self._voter.votes([statement.terms for found in statements for statement in found])
-        return Voted(
-            batch.notes, {at: found for at, found in zip(batch.mentioning, statements, strict=True) if found}, votes
-        )
-
-    def _results(self, voted: Voted) -> list[Result]:
-        model, unknown = self.model, Label.UNKNOWN
-        made = [Result(note.id or "", note.patient_id, note.date, unknown, model=model) for note in voted.notes]
-        for at, statements in voted.statements.items():
-            assembly.fill_in(made[at], voted.notes[at].text, statements, voted.votes)
-        return made
+        self._runs.add(run := with_workers())
+        return run

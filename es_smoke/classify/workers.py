@@ -1,67 +1,136 @@
-"""Extraction on several cores."""
+"""Work on several cores. Workers ask the parent to search, so that its one connection bounds the run's requests."""
 
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
-from functools import partial
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from itertools import chain, islice
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from typing import Any, TypeVar
 
-import msgspec
-
+from es_smoke.classify.labeller import Labeller
 from es_smoke.errors import EsSmokeError
-from es_smoke.extract import Extractor, Mentioning
-from es_smoke.extract.statement import Statement
+from es_smoke.search.interface import Hit
+from es_smoke.search.version import Example, Manifest
 
-MOST_WORKERS_BY_DEFAULT = 4  # one process reads and writes, and cannot keep more than this busy
+T = TypeVar("T")
+Task = Callable[[Labeller], T]  # it must be one that can be pickled
 
-Pending = Callable[[], list[list[Statement]]]
+FEW_TASKS = 4  # up to here, starting workers would cost more than it saves
+TASKS_AHEAD_A_WORKER = 3
 
-_decode = msgspec.msgpack.Decoder(list[list[Statement]]).decode  # several times faster than pickle
-_extractor: Extractor
+_DIED = "A worker process died, so the run is incomplete. Run it again, or with fewer workers."
 
 
 def default_workers() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, MOST_WORKERS_BY_DEFAULT)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@contextmanager
-def extraction(extractor: Extractor, workers: int) -> Iterator[Callable[[list[Mentioning]], Pending]]:
-    """A function that starts on a batch of notes, and returns one that waits for their statements."""
-    if workers == 1:
-        yield lambda notes: extractor.statements_in_each(notes).copy
-        return
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(extractor,))
+class Workers(ExitStack):
+    """The processes of one run. They start when there is enough to do, and end when this closes."""
+
+    def __init__(self, labeller: Labeller, count: int) -> None:
+        super().__init__()
+        self._labeller, self.count = labeller, count
+        self._idle: SimpleQueue[Connection] = SimpleQueue()
+        self._minders: ThreadPoolExecutor | None = None
+        self._failure: Exception | None = None
+
+    def map(self, tasks: Iterable[Task[T]]) -> Generator[T, None, None]:
+        """What each task gives, in order."""
+        tasks = iter(tasks)
+        if not self._minders and self.count > 1:
+            first = list(islice(tasks, FEW_TASKS + 1))
+            if len(first) > FEW_TASKS:
+                self.start()
+            tasks = chain(first, tasks)
+        under_way: deque[Future[T]] = deque()
+        for task in tasks:
+            if not self._minders:
+                yield task(self._labeller)
+                continue
+            under_way.append(self._minders.submit(self._mind, task))
+            if len(under_way) > TASKS_AHEAD_A_WORKER * self.count:
+                yield under_way.popleft().result()
+        while under_way:
+            yield under_way.popleft().result()
+
+    def start(self) -> None:
+        if self._minders:
+            return
+        labeller = self._labeller
+        for _ in range(self.count):
+            ours, theirs = multiprocessing.Pipe()
+            arguments = theirs, labeller.engine.manifest, labeller.k, labeller.date_order
+            process = multiprocessing.Process(target=_work, args=arguments, daemon=True)
+            process.start()
+            theirs.close()
+            self.callback(process.join)
+            self.callback(process.kill)
+            self._idle.put(ours)
+        self._minders = ThreadPoolExecutor(self.count)
+        self.callback(self._minders.shutdown, wait=False, cancel_futures=True)  # one may be waiting on a busy cluster
+
+    def _mind(self, task: Task[T]) -> Any:
+        """Gives the task to a worker, and searches for it until it is done. After one failure, every task fails."""
+        worker = self._idle.get()
+        try:
+            if self._failure:
+                raise self._failure
+            kind, content = _exchange(worker, task)
+            while kind == "queries":
+                kind, content = _exchange(worker, self._labeller.hits(content))
+            if kind == "failure":
+                raise content
+            return content
+        except Exception as failure:
+            self._failure = failure
+            raise
+        finally:
+            self._idle.put(worker)
+
+
+def _exchange(other: Connection, message: object) -> Any:
     try:
-        yield lambda notes: partial(_collect, pool.submit(_extract, notes))
-    except BrokenExecutor:
-        raise EsSmokeError(
-            "A worker process died, so the run is incomplete. Run it again, or with fewer workers."
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+        other.send(message)
+        return other.recv()
+    except (EOFError, OSError):
+        raise EsSmokeError(_DIED) from None
 
 
-def _start_worker(extractor: Extractor) -> None:
-    global _extractor
-    _extractor = extractor
+class _ParentsEngine:
+    description = "the parent process's engine"
+
+    def __init__(self, parent: Connection, manifest: Manifest) -> None:
+        self._parent, self.manifest = parent, manifest
+
+    def search(self, queries: Sequence[str], k: int) -> list[list[Hit]]:
+        hits: list[list[Hit]] = _exchange(self._parent, ("queries", queries))
+        return hits
+
+    def examples(self, ordinals: Sequence[int]) -> list[Example]:
+        raise NotImplementedError("Only the parent explains results.")
+
+
+def _work(parent: Connection, manifest: Manifest, *options: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and ends the run
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    labeller = Labeller(_ParentsEngine(parent, manifest), *options)
+    with suppress(EOFError, OSError):  # the parent has gone
+        while task := parent.recv():
+            try:
+                parent.send(("done", task(labeller)))
+            except Exception as failure:  # not to be printed here, since its message might quote a note
+                parent.send(("failure", failure))
 
 
 def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def _extract(notes: list[Mentioning]) -> bytes:
-    return msgspec.msgpack.encode(_extractor.statements_in_each(notes))
-
-
-def _collect(extracted: Future[bytes]) -> list[list[Statement]]:
-    return _decode(extracted.result())

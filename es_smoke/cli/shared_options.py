@@ -7,15 +7,10 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from es_smoke.classify.workers import MOST_WORKERS_BY_DEFAULT
-
 Command = Callable[..., None]
 
 K = Annotated[int | None, Option("-k", min=1, max=100, help="Neighbours that vote.", show_default="10")]
-Workers = Annotated[
-    int | None,
-    Option(min=1, help="Processes for large inputs.", show_default=f"one a core, up to {MOST_WORKERS_BY_DEFAULT}"),
-]
+Workers = Annotated[int | None, Option(min=1, help="Processes for large inputs.", show_default="one a core")]
 
 
 def option_group(name: str, build: Callable[..., object]) -> Callable[[Command], Command]:

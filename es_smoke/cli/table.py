@@ -31,7 +31,7 @@ def write(file: IO[bytes], rows: Rows) -> None:
     shown = [name for name in rows.type.__struct_fields__ if not name.endswith(_HIDDEN)]
     names = sorted(shown, key=("review", "evidence").__contains__)
     widths: dict[str, int] = {}
-    for batch in rows.batches:
+    for batch in rows.encoded(list):
         lines = [{name: _cell(getattr(row, name)) for name in names} for row in batch]
         filled = {name: width for name in names if (width := max(len(line[name]) for line in lines))}
         if filled.keys() - widths.keys():  # a column is left out until it has something to show

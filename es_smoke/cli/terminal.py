@@ -1,7 +1,7 @@
 """Messages and progress, on standard error."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from es_smoke.classify.model import model_of
@@ -25,12 +25,15 @@ def announce(engine: Engine, k: int | None = None) -> None:
     say(f"Using {engine.description} ({engine.manifest.method} method, model {model}).")
 
 
-def with_progress(items: Iterable[T], description: str) -> Iterable[T]:
+def with_progress(items: Iterable[T], description: str, notes_in: Callable[[T], int] = lambda _: 1) -> Iterable[T]:
     """The same items, with a bar if standard error is a terminal."""
-    return _tracked(items, description) if sys.stderr.isatty() else items
+    return _tracked(items, description, notes_in) if sys.stderr.isatty() else items
 
 
-def _tracked(items: Iterable[T], description: str) -> Iterator[T]:
+def _tracked(items: Iterable[T], description: str, notes_in: Callable[[T], int]) -> Iterator[T]:
     from tqdm import tqdm
 
-    yield from tqdm(items, description, unit=" notes", unit_scale=True, delay=1, leave=False)
+    with tqdm(desc=description, unit=" notes", unit_scale=True, delay=1, leave=False) as bar:
+        for item in items:
+            yield item
+            bar.update(notes_in(item))

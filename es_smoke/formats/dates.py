@@ -58,6 +58,7 @@ class DateColumn(dict[Any, datetime.date | None]):
     def __init__(self, order: DateOrder | None) -> None:
         self.order = order
         self.in_doubt = False
+        self.needed_proof = False  # whether any date was of the kind that depends on the order
 
     def preview(self, values: Iterable[object]) -> None:
         """Lets dates such as 31/03/2024 settle the order for the others, if they all prove the same one."""
@@ -65,6 +66,7 @@ class DateColumn(dict[Any, datetime.date | None]):
             return
         unseen = [value.strip() for value in values if type(value) is str and value not in self]
         orders = {_proven_order(match) for match in map(_DAY_AND_MONTH.match, unseen) if match}
+        self.needed_proof |= bool(orders)
         proven = orders - {None}
         self.order = proven.pop() if len(proven) == 1 else None
         self.in_doubt = not self.order and (self.in_doubt or None in orders)

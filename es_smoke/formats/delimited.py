@@ -10,7 +10,7 @@ from typing import IO, Any
 from es_smoke.formats.columns import Columns
 from es_smoke.formats.decoding import BLOCK_BYTES, MAX_RECORD_BYTES, decode, utf8_blocks
 from es_smoke.formats.fragments import UnderQuote, without_fragments
-from es_smoke.formats.pieces import Piece, Unreadable
+from es_smoke.formats.pieces import Layout, Piece, Unreadable
 from es_smoke.formats.table import HEADER_WITHIN_ROWS, Row, Table, find_header
 
 SEPARATORS = ",\t;|"
@@ -28,7 +28,8 @@ def read(file: IO[bytes], columns: Columns) -> Iterator[Piece]:
     rows = _rows(chain([head], blocks), separator, names)
     top = list(islice(rows, HEADER_WITHIN_ROWS))
     at, header = find_header([() if isinstance(row, Unreadable) else row for row in top], columns)
-    table = Table(header, columns)
+    is_plain = at == 0 and list(header) == [name.strip('"') for name in names]
+    table = Table(header, columns, layout=Layout("csv", tuple(header), separator) if is_plain else None)
     yield from table.pieces(without_fragments(enumerate(chain(top[at + 1 :], rows), at + 2), table, separator))
 
 

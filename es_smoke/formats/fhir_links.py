@@ -25,6 +25,10 @@ class Links:
         self._replacers: dict[tuple[str | None, str | None], str | None] = {}  # by the id or identifier replaced
         self._binaries: dict[str, tuple[int, int] | None] = {}  # start and size in the store; None if in doubt
 
+    def exist(self) -> bool:
+        self.learn(self._unread)
+        return bool(self._replacers or self._binaries)
+
     def learn(self, records: Iterable[Record]) -> None:
         for record in records:
             resources, ids = unbundled(record) if record.get("resourceType") == "Bundle" else ([record], {})

@@ -1,8 +1,7 @@
 """What reading notes and reading results share: going through files, and saying where a fault is."""
 
 import datetime
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import TypeVar
 
 from es_smoke.errors import InputError
@@ -11,11 +10,12 @@ from es_smoke.formats.dates import AmbiguousDateError, DateColumn
 from es_smoke.formats.fhir_links import Links
 from es_smoke.formats.opening import read_source
 from es_smoke.formats.pieces import Batch, PassedOver, Unreadable
+from es_smoke.formats.recognition import split_extension
 from es_smoke.formats.sources import Source
+from es_smoke.formats.tally import Tally
 
 T = TypeVar("T")
 OnError = Callable[[InputError], None]
-OnNotice = Callable[[str], None]
 
 _DATE_LOOKAHEAD_ROWS = 10_000
 
@@ -28,16 +28,14 @@ class FileReading:
     ) -> None:
         self.source = source
         self.dates = DateColumn(options.date_order)
-        self.passed_over: Counter[str] = Counter()
+        self.tally = Tally()
         self.broken_cells: set[str] = set()  # among them is the id of any split note that has lost a row
         self.broke_off = False
-        self._is_empty = True
-        self._lacks_dates = False
         self._format = options.format
         self._links = links
         self._on_error = on_error
 
-    def batches(self, columns: Columns) -> Iterator[Batch]:
+    def batches(self, columns: Columns) -> Generator[Batch, None, None]:
         """The file's batches. One with dates such as 03/04/2024 waits a little for a date that shows their order."""
         waiting: list[Batch] = []
         for batch in self._batches(columns):
@@ -64,22 +62,19 @@ class FileReading:
     def date(self, value: object) -> datetime.date | None:
         return self.dates[str(value) if isinstance(value, list | dict) else value]
 
+    def place(self, unit: str, row: int) -> str:
+        """The id of a note that has none."""
+        name, sheet = self.source.name, unit.rpartition(" ")[0].removeprefix("sheet ").strip("'")
+        return split_extension(name)[0] if not unit else f"{name}:{sheet}:{row}" if sheet else f"{name}:{row}"
+
     def error(self, reason: str, unit: str = "", row: int = 0) -> InputError:
         return InputError(f"{self.source.path}{f', {unit} {row}' if unit else ''}: {reason}")
 
     def report(self, error: InputError) -> None:
-        self._is_empty = False
+        self.tally.is_empty = False
         if self._on_error is None:
             raise error from None
         self._on_error(error)
-
-    def tell(self, on_notice: OnNotice) -> None:
-        for what, count in self.passed_over.items():
-            on_notice(f"{self.source.path}: passed over {what}: {count:,}.")
-        if self._lacks_dates:
-            on_notice(f"{self.source.path}: it has patient ids but no date column. Name one with --date-column.")
-        if self._is_empty and not self.passed_over:
-            on_notice(f"{self.source.path}: it is empty.")
 
     def _batches(self, columns: Columns) -> Iterator[Batch]:
         pieces = read_source(self.source, columns, self._format, self._links)
@@ -98,10 +93,10 @@ class FileReading:
                     self.report(self.error(reason, unit, row))
                     self.broken_cells.update(str(cell).strip() for cell in cells if _may_be_id(cell))
                 case PassedOver(what):
-                    self.passed_over[what] += 1
+                    self.tally.passed_over[what] += 1
                 case Batch(rows) if rows:
-                    self._is_empty = False
-                    self._lacks_dates = "patient_id" in piece.cells and "date" not in piece.cells
+                    self.tally.is_empty = False
+                    self.tally.lacks_dates = "patient_id" in piece.cells and "date" not in piece.cells
                     yield piece
 
 

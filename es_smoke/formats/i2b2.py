@@ -1,11 +1,13 @@
 """The XML of the i2b2 2006 smoking challenge, in and out."""
 
 import re
+from itertools import chain
 from typing import IO
 from xml.etree.ElementTree import Element
 
 from es_smoke.formats.output import Rows
 from es_smoke.formats.pieces import Record
+from es_smoke.records import Result
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -21,10 +23,12 @@ def record(element: Element) -> Record:
 
 
 def write(file: IO[bytes], rows: Rows) -> None:
+    for data in chain([b'<?xml version="1.0" encoding="UTF-8"?>\n<ROOT>\n'], rows.encoded(_encoded), [b"</ROOT>\n"]):
+        file.write(data)
+
+
+def _encoded(results: list[Result]) -> bytes:
     from xml.sax.saxutils import quoteattr
 
-    file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<ROOT>\n')
-    for batch in rows.batches:
-        records = (f'<RECORD ID={quoteattr(r.id)}>\n<SMOKING STATUS="{r.label}"/>\n</RECORD>\n' for r in batch)
-        file.write(_NOT_IN_XML.sub("\ufffd", "".join(records)).encode())
-    file.write(b"</ROOT>\n")
+    records = (f'<RECORD ID={quoteattr(r.id)}>\n<SMOKING STATUS="{r.label}"/>\n</RECORD>\n' for r in results)
+    return _NOT_IN_XML.sub("\ufffd", "".join(records)).encode()

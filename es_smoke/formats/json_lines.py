@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import IO, Any
 
@@ -15,7 +16,7 @@ from es_smoke.formats.columns import Columns
 from es_smoke.formats.decoding import MAX_RECORD_BYTES, decode, utf8_blocks
 from es_smoke.formats.fhir_links import Links
 from es_smoke.formats.output import Rows
-from es_smoke.formats.pieces import Piece, Record, Unreadable, from_records
+from es_smoke.formats.pieces import Batch, Layout, Piece, Record, Unreadable, from_records
 from es_smoke.formats.search_exports import SearchExport, is_export
 
 _ONE_DOCUMENT = re.compile(rb'\s*(\[\s*[{\]]|\{[ \t]*[\r\n]|\{[^\n{]*"Bundle"[^\n]*[,\[{]\s*\n)')
@@ -29,17 +30,24 @@ def read(file: IO[bytes], columns: Columns, links: Links) -> Iterator[Piece]:
     is_fhir = any(_is_resource(record, columns) for record in samples)
     export = SearchExport() if any(map(is_export, samples)) else None
     is_checked = False
+
+    def from_documents(records: dict[int, Record]) -> Iterator[Piece]:
+        nonlocal is_checked
+        for found, place in export.documents(records, unit) if export else [(records, unit)]:
+            yield from_records(found, columns, place, check=bool(found) and not is_checked)
+            is_checked = is_checked or bool(found)
+
     for group in chain([head], groups):
         records = {row: record for row, record in group.items() if isinstance(record, dict)}
         for row in sorted(group.keys() - records.keys()):
             words = re.findall(r"[\w.-]+", str(group[row]))
             yield Unreadable(row, "it is not one valid JSON object. Mend or remove it.", unit, words)
-        if is_fhir:
-            yield from fhir.read(records, unit, links, {})
-            continue
-        for found, place in export.documents(records, unit) if export else [(records, unit)]:
-            yield from_records(found, columns, place, check=bool(found) and not is_checked)
-            is_checked = is_checked or bool(found)
+        pieces = fhir.read(records, unit, links, {}) if is_fhir else from_documents(records)
+        for piece in pieces:
+            if isinstance(piece, Batch):
+                stands_alone = unit == "line" and not (is_fhir and links.exist())
+                piece.layout = Layout("jsonl", (is_fhir, bool(export), *piece.keys)) if stands_alone else None
+            yield piece
 
 
 def parsed(file: IO[bytes], wanted: Callable[[bytes], bool] = bool) -> tuple[Iterator[dict[int, Any]], str]:
@@ -51,10 +59,13 @@ def parsed(file: IO[bytes], wanted: Callable[[bytes], bool] = bool) -> tuple[Ite
 
 
 def write(file: IO[bytes], rows: Rows) -> None:
-    encode = msgspec.json.Encoder().encode_lines
-    line_end = b',"format":%d}\n' % rows.version
-    for batch in rows.batches:
-        file.write(line_end.join(encode(batch).split(b"}\n")))  # a line break inside a string is escaped
+    for lines in rows.encoded(partial(_encoded, rows.version)):
+        file.write(lines)
+
+
+def _encoded(version: int, rows: list[Any]) -> bytes:
+    lines = msgspec.json.Encoder().encode_lines(rows)
+    return lines.replace(b"}\n", b',"format":%d}\n' % version)  # a line break inside a string is escaped
 
 
 def _is_resource(record: Record, columns: Columns) -> bool:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +12,14 @@ import msgspec
 from es_smoke.errors import InputError
 from es_smoke.formats.cells import as_id, as_label, as_text
 from es_smoke.formats.columns import LABEL_NAMES, NOTE_NAMES, SPLIT_NAMES, Columns, ReadOptions, note_columns
-from es_smoke.formats.cut_texts import CutTexts
-from es_smoke.formats.file_reading import FileReading, OnError, OnNotice
+from es_smoke.formats.file_reading import FileReading, OnError
 from es_smoke.formats.opening import links_in
 from es_smoke.formats.pieces import Batch
-from es_smoke.formats.recognition import is_one_note, split_extension
+from es_smoke.formats.recognition import is_one_note
 from es_smoke.formats.sheet import unguarded
 from es_smoke.formats.sources import Source, find_sources
 from es_smoke.formats.split_notes import SplitNotes, is_split
+from es_smoke.formats.tally import OnNotice
 from es_smoke.formats.text import read_small_file
 from es_smoke.records import Label, Note
 
@@ -46,21 +47,67 @@ def read_notes(
     and rows without one are passed over. `on_notice` is told what was passed over. `extra` gives the usual names
     of further fields of a labelled table; one that has any gives `NoteWithCells`.
     """
-    paths = list(paths)
-    columns = note_columns(options, labelled, extra)
-    links, split_notes = links_in(find_sources(paths)), SplitNotes(labelled)
-    plain = not labelled and options.format in (None, "text")
-    for source in find_sources(paths):
-        if plain and (note := _small_note(source, columns)):
-            yield note
-            continue
-        reading, cut_texts = FileReading(source, options, on_error, links), CutTexts()
-        yield from _notes(reading, columns, labelled, split_notes, cut_texts)
-        if on_notice:
-            reading.tell(on_notice)
-            if warning := cut_texts.warning():
-                on_notice(f"{source.path}: {warning}")
-    yield from split_notes.joined()
+    reader = NoteReader(paths, options, labelled=labelled, extra=extra, on_error=on_error, on_notice=on_notice)
+    return chain.from_iterable(reader.batches())
+
+
+class NoteReader:
+    """One reading of some files and folders: see `read_notes`."""
+
+    def __init__(
+        self,
+        paths: Iterable[Path],
+        options: ReadOptions,
+        *,
+        labelled: bool = False,
+        extra: Mapping[str, str] | None = None,
+        on_error: OnError | None = None,
+        on_notice: OnNotice | None = None,
+    ) -> None:
+        self.paths, self.options, self._labelled = list(paths), options, labelled
+        self.on_error, self.on_notice = on_error, on_notice or (lambda _: None)
+        self.columns = note_columns(options, labelled, extra)
+        self.links = links_in(find_sources(self.paths))
+        self.split_notes = SplitNotes(labelled)
+
+    def batches(self) -> Iterator[Iterable[Note]]:
+        for source in find_sources(self.paths):
+            yield from self.in_source(source)
+        yield self.split_notes.joined()
+
+    def in_source(self, source: Source) -> Iterator[list[Note]]:
+        if not self._labelled and self.options.format in (None, "text") and (note := _small_note(source, self.columns)):
+            yield [note]
+            return
+        reading = FileReading(source, self.options, self.on_error, self.links)
+        yield from self.notes_of(reading, reading.batches(self.columns))
+        reading.tally.tell(source.path, self.on_notice)
+
+    def report(self, error: InputError) -> None:
+        if self.on_error is None:
+            raise error from None
+        self.on_error(error)
+
+    def notes_of(self, reading: FileReading, batches: Iterable[Batch]) -> Iterator[list[Note]]:
+        rows, any_text, split, tally = 0, False, None, reading.tally
+        for batch in batches:
+            rows, any_text = rows + len(batch.rows), any_text or any(cell != "" for cell in batch.column("text"))
+            split = is_split(batch) if split is None else split
+            if split:
+                self.split_notes.add(reading, batch)
+                continue
+            tally.watch(batch.column("text"))
+            if self._labelled:
+                further = [field for field in batch.cells if field not in NOTE_NAMES | SPLIT_NAMES | LABEL_NAMES]
+                build = partial(_labelled_note, reading, batch, further)
+                yield reading.each_row(batch, build, "label", *NOTE_NAMES, *further)
+            else:
+                yield reading.each_row(batch, partial(_note, reading, batch), *NOTE_NAMES)
+        if rows and tally.passed_over[_NO_LABEL] == rows:
+            del tally.passed_over[_NO_LABEL]
+            reading.report(reading.error(f"no note in it has a label. Give some one of {', '.join(Label)}."))
+        elif rows > 1 and not any_text:
+            raise reading.error("its text column is empty in every row. Export it again, or check --text-column.")
 
 
 def _small_note(source: Source, columns: Columns) -> Note | None:
@@ -74,33 +121,8 @@ def _small_note(source: Source, columns: Columns) -> Note | None:
         return None
 
 
-def _notes(
-    reading: FileReading, columns: Columns, labelled: bool, split_notes: SplitNotes, cut_texts: CutTexts
-) -> Iterator[Note]:
-    rows, any_text, split = 0, False, None
-    for batch in reading.batches(columns):
-        rows, any_text = rows + len(batch.rows), any_text or any(cell != "" for cell in batch.column("text"))
-        split = is_split(batch) if split is None else split
-        if split:
-            split_notes.add(reading, batch)
-            continue
-        cut_texts.watch(batch.column("text"))
-        if labelled:
-            further = [field for field in batch.cells if field not in NOTE_NAMES | SPLIT_NAMES | LABEL_NAMES]
-            build = partial(_labelled_note, reading, batch, further)
-            yield from reading.each_row(batch, build, "label", *NOTE_NAMES, *further)
-        else:
-            yield from reading.each_row(batch, partial(_note, reading, batch), *NOTE_NAMES)
-    if rows and reading.passed_over[_NO_LABEL] == rows:
-        del reading.passed_over[_NO_LABEL]
-        reading.report(reading.error(f"no note in it has a label. Give some one of {', '.join(Label)}."))
-    elif rows > 1 and not any_text:
-        raise reading.error("its text column is empty in every row. Export it again, or check --text-column.")
-
-
 def _note(reading: FileReading, batch: Batch, row: int, text: Any, name: Any, patient: Any, date: Any) -> Note:
-    note_id = as_id(name) or _place(reading.source, batch, row)
-    return Note(as_text(text), note_id, as_id(patient), reading.date(date))
+    return Note(as_text(text), as_id(name) or reading.place(batch.unit, row), as_id(patient), reading.date(date))
 
 
 def _labelled_note(
@@ -108,7 +130,7 @@ def _labelled_note(
 ) -> Note | None:
     label = as_label(label_cell) if batch.unit else _folder_label(reading.source)
     if label is None:
-        reading.passed_over[_NO_LABEL] += 1
+        reading.tally.passed_over[_NO_LABEL] += 1
         return None
     note = _note(reading, batch, row, *cells[:4])
     text = unguarded(note.text) if "predicted" in batch.cells else note.text  # a sheet that `review` wrote
@@ -125,11 +147,3 @@ def _folder_label(source: Source) -> Label:
         except ValueError:
             continue
     raise InputError(f"its folder is not named for a label. Use one of {', '.join(Label)}.")
-
-
-def _place(source: Source, batch: Batch, row: int) -> str:
-    """The id of a note that has none."""
-    if not batch.unit:
-        return split_extension(source.name)[0]
-    sheet = batch.unit.rpartition(" ")[0].removeprefix("sheet ").strip("'")
-    return f"{source.name}:{sheet}:{row}" if sheet else f"{source.name}:{row}"

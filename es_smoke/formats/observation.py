@@ -2,11 +2,12 @@
 
 import re
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 
 import msgspec
 
+from es_smoke.errors import InputError
 from es_smoke.formats.output import Rows
 from es_smoke.records import Label, Result
 
@@ -32,14 +33,21 @@ _ID_NAMESPACE = uuid.uuid5(uuid.NAMESPACE_URL, "urn:es-smoke:observation")
 
 
 def write(file: IO[bytes], rows: Rows) -> None:
-    encode = msgspec.json.Encoder().encode_lines
-    for batch in rows.batches:
-        file.write(encode([observation for result in batch for observation in _observations(result)]))
+    for lines in rows.encoded(_encoded):
+        file.write(lines)
 
 
-def is_incomplete(result: Result) -> bool:
-    """Whether the result has a status, but not the subject and date that the profile requires."""
-    return result.label is not Label.UNKNOWN and not (result.patient_id and result.date)
+def _encoded(results: list[Result]) -> bytes:
+    return msgspec.json.Encoder().encode_lines([each for result in results for each in _observations(result)])
+
+
+def fit_for_fhir(results: Iterable[Result], on_error: Callable[[InputError], None]) -> Iterator[Result]:
+    """Less those that have a status, but not the subject and date that the profile requires."""
+    for result in results:
+        if result.label is Label.UNKNOWN or (result.patient_id and result.date):
+            yield result
+        else:
+            on_error(InputError(f"note {result.id[:100]}: an Observation needs the note's patient id and date."))
 
 
 def _observations(result: Result) -> Iterator[dict[str, Any]]:

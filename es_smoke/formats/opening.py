@@ -15,7 +15,7 @@ from importlib import import_module
 from typing import IO, Any, cast
 
 from es_smoke.errors import InputError
-from es_smoke.formats import json_lines, text
+from es_smoke.formats import json_lines, parquet, text
 from es_smoke.formats.columns import Columns
 from es_smoke.formats.decoding import MAX_RECORD_BYTES
 from es_smoke.formats.fhir_links import Links, has_links
@@ -48,6 +48,8 @@ def read_source(
                 links.learn(_linking(file))
                 file.seek(0)
             yield from json_lines.read(file, columns, links)
+        elif source.row_groups:
+            yield from parquet.read(file, columns, source.row_groups)
         else:
             is_stream = source.opener or isinstance(opened.raw, gzip.GzipFile) or not file.seekable()
             if is_stream and format_name in ("xlsx", "parquet"):

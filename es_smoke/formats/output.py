@@ -3,7 +3,7 @@
 import gzip
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
@@ -18,7 +18,8 @@ class Rows(Struct):
     """What every writer takes."""
 
     type: type[Struct]
-    batches: Iterable[list[Any]]
+    # Gives what a function makes of each batch of rows. That may run in other processes, so it must pickle.
+    encoded: Callable[[Callable[[list[Any]], Any]], Iterator[Any]]
     version: int  # of the stored format
 
 

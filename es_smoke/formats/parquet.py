@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import IO, Any
 
 import msgspec
@@ -12,13 +12,13 @@ from es_smoke.errors import InputError
 from es_smoke.formats.columns import Columns
 from es_smoke.formats.output import Rows
 from es_smoke.formats.paths import cell_at
-from es_smoke.formats.pieces import Batch, Piece
+from es_smoke.formats.pieces import Batch, Layout, Piece
 
 _BATCH_ROWS = 500
 _ROW_GROUP_ROWS = 50_000
 
 
-def read(file: IO[bytes], columns: Columns) -> Iterator[Piece]:
+def read(file: IO[bytes], columns: Columns, groups: range | None = None) -> Iterator[Piece]:
     import pyarrow
     from pyarrow.parquet import ParquetFile
 
@@ -32,21 +32,40 @@ def read(file: IO[bytes], columns: Columns) -> Iterator[Piece]:
         names = {field: header[at] for field, at in columns.require(header if columns.paths else top).items()}
         roots = {name: name if name in top else name.partition(".")[0] for name in names.values()}
         first = 1
-        for batch in source.iter_batches(_BATCH_ROWS, columns=list(set(roots.values())), use_threads=False):
+        for batch in source.iter_batches(_BATCH_ROWS, groups, list(set(roots.values())), use_threads=False):
             rows = range(first, first := first + len(batch))
-            yield Batch(rows, {field: _values(batch, roots[name], name, field) for field, name in names.items()})
+            cells = {field: _values(batch, roots[name], name, field) for field, name in names.items()}
+            yield Batch(rows, cells, layout=Layout("parquet"))
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError):
         raise InputError("it is damaged, or is not Parquet. Export it again.") from None
+
+
+def row_groups(path: str, least_bytes: int) -> list[range]:
+    """Runs of row groups, if there are several and none is too large to be one process's share."""
+    from pyarrow import ArrowException
+    from pyarrow.parquet import read_metadata
+
+    try:
+        with open(path, "rb") as file:
+            metadata = read_metadata(file)
+    except ArrowException:  # it is gzipped
+        return []
+    groups = list(map(metadata.row_group, range(metadata.num_row_groups)))
+    if len(groups) < 2 or max(group.num_rows for group in groups) > _ROW_GROUP_ROWS:
+        return []
+    step = 1 + least_bytes // max(group.total_byte_size for group in groups)
+    return [range(len(groups))[at : at + step] for at in range(0, len(groups), step)]
 
 
 def write(file: IO[bytes], rows: Rows) -> None:
     import pyarrow
     from pyarrow.parquet import ParquetWriter
 
+    batches = rows.encoded(partial(arrow_batch, row_type=rows.type, version=rows.version))
     with ParquetWriter(file, arrow_schema(rows.type)) as writer:
         group = []
-        for batch in rows.batches:
-            group.append(arrow_batch(batch, rows.type, rows.version))
+        for batch in batches:
+            group.append(batch)
             if sum(map(len, group)) >= _ROW_GROUP_ROWS:
                 writer.write_table(pyarrow.Table.from_batches(group))
                 group.clear()

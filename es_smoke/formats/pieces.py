@@ -11,10 +11,20 @@ from es_smoke.formats.paths import cell_at
 Record = dict[str, Any]
 
 
+class Layout(Struct, frozen=True):
+    """What a reader made of a file that can be cut into parts. Each part must come to the same."""
+
+    format: str
+    names: tuple[object, ...] = ()
+    separator: str = ""
+
+
 class Batch(Struct):
     rows: Sequence[int]  # as an editor or spreadsheet numbers them
     cells: dict[str, Sequence[Any]]  # by field
     unit: str = "row"  # empty where the file is one note
+    layout: Layout | None = None
+    keys: tuple[str, ...] = ()  # of records, those that the cells were taken from
 
     def column(self, field: str) -> Sequence[Any]:
         return self.cells.get(field) or [None] * len(self.rows)
@@ -61,4 +71,5 @@ def from_records(records: dict[int, Record], columns: Columns, unit: str, check:
         items = [{plain(key): value for key, value in record.items()} for record in items]
         keys = list(set(map(plain, keys)))
     found = {field: keys[at] for field, at in (columns.require if check else columns.find)(keys).items()}
-    return Batch(list(records), {field: [record.get(key) for record in items] for field, key in found.items()}, unit)
+    cells: dict[str, Sequence[Any]] = {field: [record.get(key) for record in items] for field, key in found.items()}
+    return Batch(list(records), cells, unit, keys=tuple(found.values()))

@@ -49,8 +49,12 @@ def split_extension(name: str) -> tuple[str, str]:
     return split_extension(stem) if extension.lower() == ".gz" else (stem, extension.lower())
 
 
+def named_format(name: str) -> str | None:
+    return "text" if name.endswith(".txt") else _FORMATS.get(split_extension(name)[1])
+
+
 def may_be_json(name: str, in_folder: bool) -> bool:
-    named = _FORMATS.get(split_extension(name)[1])
+    named = named_format(name)
     return named == "jsonl" or (named in (None, "text") and not in_folder)
 
 

@@ -4,10 +4,13 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
+from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from es_smoke.formats import evidence_cells
@@ -34,21 +37,26 @@ def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
 
 
 def write(file: IO[bytes], rows: Rows) -> None:
-    header, batches = flat(rows)
-    file.write(_encoded([header]))
-    for batch in batches:
-        file.write(_encoded(batch))
+    for lines in chain([_encoded([header_of(rows.type)])], rows.encoded(partial(_lines, rows.type, rows.version))):
+        file.write(lines)
 
 
-def flat(rows: Rows) -> tuple[list[str], Iterator[list[tuple[Any, ...]]]]:
-    """The header, and batches of rows that have one plain value a cell."""
-    is_results = rows.type is Result
-    names = [*rows.type.__struct_fields__, *[evidence_cells.DETAILS_COLUMN] * is_results]
+def header_of(row_type: type[Struct]) -> list[str]:
+    names = [*row_type.__struct_fields__, *[evidence_cells.DETAILS_COLUMN] * (row_type is Result)]
     # Programs read CSV by position, so `format` keeps the place that it had when it was the last column.
-    at = names.index("model" if is_results else "review") + 1
-    cells_of = _result_cells if is_results else astuple
-    batches = ([(*cells[:at], rows.version, *cells[at:]) for cells in map(cells_of, batch)] for batch in rows.batches)
-    return [*names[:at], "format", *names[at:]], batches
+    names.insert(names.index("model" if row_type is Result else "review") + 1, "format")
+    return names
+
+
+def flat(row_type: type[Struct], version: int, rows: list[Any]) -> list[tuple[Any, ...]]:
+    """Rows that have one plain value a cell."""
+    at = header_of(row_type).index("format")
+    cells_of = _result_cells if row_type is Result else astuple
+    return [(*cells[:at], version, *cells[at:]) for cells in map(cells_of, rows)]
+
+
+def _lines(row_type: type[Struct], version: int, rows: list[Any]) -> bytes:
+    return _encoded(flat(row_type, version, rows))
 
 
 def _result_cells(result: Any) -> tuple[Any, ...]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 from msgspec import Struct
 
@@ -22,7 +22,8 @@ class Source(Struct, gc=False):
     name: str  # below the folder that the inputs share; ids are made from it
     in_folder: bool = False
     error: str | None = None
-    opener: Callable[[], IO[bytes]] | None = None  # for a file in an archive
+    opener: Callable[[], Any] | None = None  # for a file in an archive, or a part of a file
+    row_groups: range | None = None  # for a part of a Parquet file
 
 
 STDIN = Source("standard input", "stdin")

@@ -2,12 +2,13 @@
 
 import datetime
 import tempfile
+from functools import partial
 from itertools import chain
 from typing import IO, Any
 
 from es_smoke.errors import UsageError
 from es_smoke.formats.output import Rows
-from es_smoke.formats.sheet import flat
+from es_smoke.formats.sheet import flat, header_of
 
 MOST_ROWS = 1_048_575  # under the header, in Excel
 _WIDTHS = {"review": 50, "quote": 50, "evidence": 50, "label": 18, "date": 12, "as_of": 12}  # by how the name ends
@@ -16,7 +17,7 @@ _WIDTHS = {"review": 50, "quote": 50, "evidence": 50, "label": 18, "date": 12, "
 def write(file: IO[bytes], rows: Rows) -> None:
     from xlsxwriter import Workbook
 
-    header, batches = flat(rows)
+    header, batches = header_of(rows.type), rows.encoded(partial(flat, rows.type, rows.version))
     with (
         tempfile.TemporaryDirectory() as folder,  # private, and gone even if the run fails
         Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as book,

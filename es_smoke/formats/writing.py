@@ -2,19 +2,17 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
 from msgspec import Struct
 
-from es_smoke.errors import InputError, UsageError
+from es_smoke.errors import UsageError
 from es_smoke.formats import i2b2, json_lines, observation, parquet, sheet, workbook
-from es_smoke.formats.file_reading import OnError
 from es_smoke.formats.output import Rows, open_output
 from es_smoke.formats.recognition import split_extension
-from es_smoke.records import Result
 
 FORMAT = 1  # the `format` field of every row written
 
@@ -49,13 +47,17 @@ def format_of(path: Path, allowed: Iterable[str]) -> str:
 
 
 def write_rows(rows: Iterable[Struct], row_type: type[Struct], path: Path | None, writer: Writer) -> None:
+    write_file(_as_rows(rows, row_type), path, writer)
+
+
+def write_file(rows: Rows, path: Path | None, writer: Writer) -> None:
     """Streams to the file, or to standard output. If the rows fail midway, the file stays as it was."""
     with open_output(path) as file:
-        write_to(_Terminal(file) if file.isatty() else file, rows, row_type, writer)
+        writer(_Terminal(file) if file.isatty() else file, rows)
 
 
 def write_to(file: IO[bytes], rows: Iterable[Struct], row_type: type[Struct], writer: Writer) -> None:
-    writer(file, Rows(row_type, _batches(iter(rows)), FORMAT))
+    writer(file, _as_rows(rows, row_type))
 
 
 class _Terminal(io.BytesIO):
@@ -72,14 +74,6 @@ class _Terminal(io.BytesIO):
         self._file.flush()
 
 
-def fit_for_fhir(results: Iterable[Result], on_error: OnError) -> Iterator[Result]:
-    for result in results:
-        if observation.is_incomplete(result):
-            on_error(InputError(f"note {result.id[:100]}: an Observation needs the note's patient id and date."))
-        else:
-            yield result
-
-
-def _batches(rows: Iterator[Any]) -> Iterator[list[Any]]:
-    while batch := list(islice(rows, _BATCH_ROWS)):
-        yield batch
+def _as_rows(rows: Iterable[Struct], row_type: type[Struct]) -> Rows:
+    rest = iter(rows)
+    return Rows(row_type, lambda encode: map(encode, iter(lambda: list(islice(rest, _BATCH_ROWS)), [])), FORMAT)

@@ -98,13 +98,32 @@ def test_any_apostrophe_will_do(classifier, apostrophe):
     assert classifier.classify_one(f"Doesn{apostrophe}t smoke.").label == "NON-SMOKER"
 
 
-def test_a_failed_search_is_an_error_and_not_unknown():
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_failed_search_is_an_error_and_not_unknown(monkeypatch, workers):
+    monkeypatch.setattr(batches, "BATCH_NOTES", 1)
+
     class Down(BuiltinEngine):
         def search(self, queries, k):
             raise EsSmokeError("down")
 
     with pytest.raises(EsSmokeError, match="down"):
-        list(Classifier(engine=Down(training.starter_version())).classify(["Smoker."]))
+        list(Classifier(engine=Down(training.starter_version()), workers=workers).classify(["Smoker."] * 20))
+
+
+def test_workers_leave_searching_to_the_parent_which_asks_each_query_once(monkeypatch):
+    asked = []
+
+    class Watched(BuiltinEngine):
+        def search(self, queries, k):
+            asked.extend(queries)
+            return super().search(queries, k)
+
+    monkeypatch.setattr(batches, "BATCH_NOTES", 1)
+    classifier = Classifier(engine=Watched(training.starter_version()), workers=2)
+    for _ in range(2):
+        votes = [list(batch.votes.values()) for batch in classifier.voted(["Never smoked."] * 20)]
+    assert [vote.label for (vote,) in votes] == ["NON-SMOKER"] * 20
+    assert 1 <= len(asked) <= 2  # the two workers may ask at the same moment
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,6 @@
 import subprocess
 import sys
 
-from typer.testing import CliRunner
-
-from es_smoke.classify import workers
-from es_smoke.cli import app
-
 AS_ON_WINDOWS = """
 import os, types, typer.core
 from es_smoke.cli import main
@@ -20,9 +15,3 @@ def test_on_windows_a_star_is_not_expanded_into_file_names(save):
     command = [sys.executable, "-c", AS_ON_WINDOWS, "classify", "--text", "smokes*"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert '"text":"smokes*"' in done.stdout, done.stderr
-
-
-def test_help_gives_the_workers_that_a_large_machine_gets(monkeypatch):
-    monkeypatch.setattr(workers.os, "sched_getaffinity", lambda _: range(64), raising=False)
-    shown = CliRunner().invoke(app, ["classify", "--help"]).output
-    assert f"up to {workers.default_workers()}" in " ".join(shown.replace("│", " ").split())

@@ -38,6 +38,13 @@ def cut_to(new, old):
     return new
 
 
+def with_the_note_as_an_identifier(observation):
+    """A deliberate break: a server refuses a reference to a DocumentReference that it does not hold."""
+    (note,) = observation["derivedFrom"]
+    name = note["reference"].removeprefix("DocumentReference/")
+    return observation | {"derivedFrom": [{"identifier": {"value": name}}]}
+
+
 def patients(cli, *source):
     return cli("patients", *source, "--as-of", "2025-01-01").stdout
 
@@ -59,6 +66,8 @@ def test_the_same_results_are_written(release, cli, extension):
     path = Path(f"results.{extension}")
     cli("classify", release / "examples/extract.csv", "-o", path)
     stored = rows_of(release / path)
+    if (release.name, extension) == ("0.1.0", "ndjson"):
+        stored = list(map(with_the_note_as_an_identifier, stored))
     assert cut_to(rows_of(path), stored) == stored
 
 

@@ -1,9 +1,10 @@
 """`es-smoke classify`"""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from typer import Argument, Option
 
@@ -13,11 +14,14 @@ from es_smoke.cli.output_options import FORMAT_HELP, Faults, Output, choose_writ
 from es_smoke.cli.settings_options import with_settings
 from es_smoke.cli.shared_options import K, Workers
 from es_smoke.cli.terminal import announce, say, with_progress
-from es_smoke.errors import UsageError
-from es_smoke.formats import ReadOptions, read_notes
+from es_smoke.errors import InputError, UsageError
+from es_smoke.formats import ReadOptions
+from es_smoke.formats.notes import NoteReader
+from es_smoke.formats.observation import fit_for_fhir
+from es_smoke.formats.output import Rows
 from es_smoke.formats.sources import STANDARD_INPUT
-from es_smoke.formats.writing import WRITERS, fit_for_fhir, write_rows
-from es_smoke.records import Note, Result
+from es_smoke.formats.writing import FORMAT, WRITERS, write_file
+from es_smoke.records import Result
 from es_smoke.settings import Settings
 
 Format = Literal["table", "jsonl", "csv", "parquet", "xml", "fhir"]
@@ -38,20 +42,40 @@ def classify(
     """Give each note's smoking status, in input order."""
     inputs, output, faults = _inputs(paths, text), file_or_none(output), Faults()
     writer = choose_writer(output, output_format, get_args(Format), inputs)
-    notes: Iterable[Note]
-    if text is None:
-        notes = faults.unless_none(read_notes(inputs, read_options, on_error=faults, on_notice=say), "notes")
-    else:
-        notes = [typed_note(text)]
+    reader = NoteReader(inputs, read_options, on_error=faults, on_notice=say)
+    for_fhir = writer is WRITERS["fhir"]
     with Classifier(settings, k=k, workers=workers, date_order=read_options.date_order) as classifier:
         announce(classifier.engine, k)
-        results: Iterable[Result] = classifier.classify(notes)
-        if output or not sys.stdout.isatty():  # rows on a terminal are their own progress
-            results = with_progress(results, "Classifying")
-        if writer is WRITERS["fhir"]:
-            results = fit_for_fhir(results, faults)
-        write_rows(results, Result, output, writer)
+
+        def encoded(encode: Callable[[list[Result]], Any]) -> Iterator[Any]:
+            finish = partial(_finished, encode, for_fhir)
+            if text is None:
+                batches = faults.unless_none(classifier.encoded(reader, finish), "notes")
+            else:
+                batches = iter([finish([classifier.classify_one(typed_note(text))])])
+            return _reported(batches, faults, is_progress=not output and sys.stdout.isatty())
+
+        write_file(Rows(Result, encoded, FORMAT), output, writer)
     faults.finish()
+
+
+class _Finished(NamedTuple):
+    output: Any
+    notes: int
+    errors: list[InputError]
+
+
+def _finished(encode: Callable[[list[Result]], Any], for_fhir: bool, results: list[Result]) -> _Finished:
+    errors: list[InputError] = []
+    return _Finished(encode(list(fit_for_fhir(results, errors.append)) if for_fhir else results), len(results), errors)
+
+
+def _reported(batches: Iterator[_Finished], faults: Faults, *, is_progress: bool) -> Iterator[Any]:
+    """Rows on a terminal are their own progress."""
+    for batch in batches if is_progress else with_progress(batches, "Classifying", lambda batch: batch.notes):
+        for error in batch.errors:
+            faults(error)
+        yield batch.output
 
 
 def _inputs(paths: list[Path] | None, text: str | None) -> list[Path]:
