@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 MAX_NOTE_CHARACTERS = 20_000_000
+MOST_PACK_YEARS = 300  # more than this is packs a year, or a slip of the pen
 DAYS_A_YEAR = 365.25
 
 MethodName = Literal["focused", "paper"]
@@ -28,6 +29,9 @@ class Label(StrEnum):
     def _missing_(cls, value: object) -> "Label | None":
         letters = "".join(filter(str.isalnum, str(value))).upper()
         return next((label for label in cls if label.name.replace("_", "") == letters), None)
+
+
+NO_AMOUNTS = (Label.NON_SMOKER, Label.UNKNOWN)
 
 
 class Note(Struct, gc=False):

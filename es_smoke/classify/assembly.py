@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from es_smoke.classify import doubts, totals
 from es_smoke.classify.merge import merge
 from es_smoke.extract.statement import Statement
-from es_smoke.records import Evidence, Label, Result
+from es_smoke.records import NO_AMOUNTS, Evidence, Label, Result
 from es_smoke.search.vote import Vote
 
-_NO_AMOUNTS = (Label.UNKNOWN, Label.NON_SMOKER)
+_LAYOUT = b" \t\r\n;:"
 # A detail is dropped where the vote went against it, as it may once a site has taught its own reading.
 _DETAILS: dict[str | None, tuple[Label, ...]] = {
     "never": (Label.NON_SMOKER,),
@@ -27,7 +27,7 @@ def fill_in(result: Result, text: str, statements: list[Statement], votes: Mappi
     result.votes = votes[decider.terms].shares.copy()
     result.review = doubts.about_note(decider, statements, votes)
     result.detail = decider.detail if label in _DETAILS.get(decider.detail, ()) else None
-    sources: list[totals.Source] = []
+    sources: list[totals.Figured] = []
     for statement in statements:
         said = text[statement.start : statement.end]
         evidence = Evidence(said, statement.start, statement.end, votes[statement.terms].label)
@@ -35,16 +35,13 @@ def fill_in(result: Result, text: str, statements: list[Statement], votes: Mappi
         result.evidence.append(evidence)
         if statement is decider:
             evidence.grounds = ("label",)
-        if statement.amounts and evidence.label not in _NO_AMOUNTS:
+        if statement.amounts and evidence.label not in NO_AMOUNTS:
             sources.insert(0 if statement is decider else len(sources), (statement.amounts, evidence))
-    if sources and label not in _NO_AMOUNTS:
+    if sources and label not in NO_AMOUNTS:
         totals.fill_in(result, sources)
 
 
 def _digest(patient_id: str | None, said: str) -> str:
     """Enough to tell one patient's statements apart, and too short to say which words they had."""
-    return f"{binascii.crc_hqx(f'{patient_id} '.encode('ascii', 'replace') + _letters(said), 0):04x}"
-
-
-def _letters(said: str) -> bytes:
-    return said.encode("ascii", "ignore").lower().translate(None, b" \t\r\n,;:").rstrip(b".")
+    words = f"{patient_id} {said}".lower().replace(", ", " ").encode(errors="replace")
+    return f"{binascii.crc_hqx(words.translate(None, _LAYOUT).rstrip(b'.'), 0):04x}"

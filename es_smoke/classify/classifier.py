@@ -60,6 +60,7 @@ class Classifier:
         self._runs: WeakSet[Generator[Any, None, None]] = WeakSet()
         if engine is None:
             engine = self._cleanup.enter_context(closing(open_store(settings or Settings()))).open()
+        self.date_order = date_order
         self._labeller = Labeller(engine, self.k, date_order)
         self.engine, self.model = engine, self._labeller.model
 
@@ -111,7 +112,7 @@ class Classifier:
         self.close()
 
     def __getstate__(self) -> tuple[bytes, str, dict[str, Any]]:
-        options = {"k": self.k, "date_order": self._labeller.date_order}
+        options = {"k": self.k, "date_order": self.date_order}
         return pickling.packed(self.engine), self.model, options
 
     def __setstate__(self, state: tuple[bytes, str, dict[str, Any]]) -> None:

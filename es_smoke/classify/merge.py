@@ -16,6 +16,7 @@ class Weight(IntEnum):
 
     SAYS_NOTHING_OF_THE_PATIENT = auto()
     IS_A_BARE_MENTION = auto()
+    RESTS_ON_DOUBTFUL_WORDING = auto()
     SAYS_THAT_IT_IS_NOT_KNOWN = auto()
     DOES_NOT_SAY_WHEN = auto()
     ONLY_IMPLIES_SMOKING = auto()
@@ -53,7 +54,7 @@ def _weight(label: Label, found: str, is_bare: bool) -> Weight:
 def weight(statement: Statement, label: Label) -> Weight:
     usual = _weight(label, statement.findings, statement.findings in BARE and not statement.taught)
     if statement.telling and not statement.taught and statement.unusualness in UNSURE:
-        return min(usual, Weight.IS_A_BARE_MENTION)  # its label rests on wording that may mean something else
+        return min(usual, Weight.RESTS_ON_DOUBTFUL_WORDING)
     if statement.authority > 0 and usual >= Weight.DOES_NOT_SAY_WHEN:
         return Weight.CORRECTS_THE_RECORD
     if statement.authority < 0 and label is not Label.PAST_SMOKER:

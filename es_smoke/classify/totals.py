@@ -6,10 +6,10 @@ from es_smoke.extract.bounds import ANY_AMOUNT, Bounds, exactly, spanning
 from es_smoke.extract.statement import Amounts
 from es_smoke.records import Evidence, Ground, Label, Result
 
-Source = tuple[Amounts, Evidence]
+Figured = tuple[Amounts, Evidence]
 
 
-def fill_in(result: Result, sources: list[Source]) -> None:
+def fill_in(result: Result, sources: list[Figured]) -> None:
     """`sources` are the statements of the patient's own smoking that have figures, the deciding one first."""
     has_quit = result.detail == "quit" or result.label is Label.PAST_SMOKER
     since_quit = _years_since_quit(result.label, sources) if has_quit else None
@@ -27,7 +27,7 @@ def fill_in(result: Result, sources: list[Source]) -> None:
     result.start_age = next((amounts.start_age.value for amounts, _ in sources if amounts.start_age), None)
 
 
-def _years_since_quit(label: Label, sources: list[Source]) -> Bounds | None:
+def _years_since_quit(label: Label, sources: list[Figured]) -> Bounds | None:
     for amounts, evidence in sources:
         if evidence.label is not label:
             continue
@@ -41,7 +41,7 @@ def _years_since_quit(label: Label, sources: list[Source]) -> Bounds | None:
     return None
 
 
-def _agreed(name: Ground, sources: list[Source]) -> Bounds | None:
+def _agreed(name: Ground, sources: list[Figured]) -> Bounds | None:
     figures = []
     for amounts, evidence in sources:
         if (figure := getattr(amounts, name)) and figure != ANY_AMOUNT:
@@ -51,7 +51,7 @@ def _agreed(name: Ground, sources: list[Source]) -> Bounds | None:
 
 
 def _years_from_the_start(
-    result: Result, sources: list[Source], since_quit: Bounds | None, *, has_quit: bool
+    result: Result, sources: list[Figured], since_quit: Bounds | None, *, has_quit: bool
 ) -> Bounds | None:
     quit_age = next((amounts.quit_age for amounts, _ in sources if amounts.quit_age), None)
     years_off = next((amounts.years_off for amounts, _ in sources if amounts.years_off), exactly(0))
@@ -71,14 +71,14 @@ def _years_from_the_start(
     return None
 
 
-def _stated_pack_years(sources: list[Source]) -> Bounds | None:
+def _stated_pack_years(sources: list[Figured]) -> Bounds | None:
     """The first figure is reported, and the bounds allow for any other."""
     stated = _agreed("pack_years", sources)
     first = next((amounts.pack_years.value for amounts, _ in sources if amounts.pack_years), None)
     return stated and Bounds(stated.least, stated.most, first)
 
 
-def _computed_pack_years(sources: list[Source], rate: Bounds | None, years: Bounds | None) -> Bounds | None:
+def _computed_pack_years(sources: list[Figured], rate: Bounds | None, years: Bounds | None) -> Bounds | None:
     if not rate or not years:
         return None
     for amounts, evidence in sources:

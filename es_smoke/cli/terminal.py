@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from es_smoke.classify.model import model_of
 from es_smoke.search.interface import Engine
-from es_smoke.search.vote import DEFAULT_K
 
 T = TypeVar("T")
 
@@ -20,8 +19,8 @@ def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-def announce(engine: Engine, k: int | None = None) -> None:
-    model = model_of(engine.manifest, k or DEFAULT_K)
+def announce(engine: Engine, model: str | None = None) -> None:
+    model = model or model_of(engine.manifest)
     say(f"Using {engine.description} ({engine.manifest.method} method, model {model}).")
 
 

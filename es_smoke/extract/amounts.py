@@ -11,8 +11,8 @@ from es_smoke.extract.lexicon import DAYS, PHRASES
 from es_smoke.extract.reading import Quantity
 from es_smoke.extract.statement import Amounts
 from es_smoke.extract.values import UNDER_A_YEAR, Words
+from es_smoke.records import MOST_PACK_YEARS
 
-MOST_PACK_YEARS = 300  # more than this is packs a year, or a slip of the pen
 MOST_PACKS_A_DAY = 8
 MOST_YEARS = 95
 YOUNGEST_START = 4

@@ -22,7 +22,8 @@ class Bounds(Struct, frozen=True, array_like=True, gc=False):
 
     def __mul__(self, other: "Bounds") -> "Bounds":
         value = None if self.value is None or other.value is None else self.value * other.value
-        return Bounds(self.least * other.least, self.most and other.most and self.most * other.most, value)
+        most = self.most * other.most if self.most and other.most else 0  # zero times infinity is no number
+        return Bounds(self.least * other.least, most, value)
 
     def scaled(self, factor: float) -> "Bounds":
         return self * exactly(factor)

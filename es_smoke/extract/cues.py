@@ -29,7 +29,7 @@ _tags_of = _TagsOf()
 def cues(text: str) -> tuple[str, list[str]]:
     """One tag and one word or phrase for each cue."""
     phrases = phrases_among(tokens(text))
-    return tags_of(phrases), words_of(phrases)
+    return tags_of(phrases), words_behind(phrases)
 
 
 def tags_in(text: str) -> str:
@@ -59,7 +59,7 @@ def tags_of(phrases: list[str]) -> str:
     return tags
 
 
-def words_of(phrases: list[str]) -> list[str]:
+def words_behind(phrases: list[str]) -> list[str]:
     """The word behind each of their tags. Only amounts need these."""
     words, plain_run = [], 0
     for phrase in phrases:

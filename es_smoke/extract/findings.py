@@ -63,7 +63,10 @@ def own_findings(found: set[str]) -> set[str]:
 
 def aside(found: set[str], substances: frozenset[str]) -> set[str]:
     """What a statement is about, when nothing is said of the patient's own tobacco."""
-    return {next((name for name in ASIDES if name in found), "")} - {""} or set(substances) or {"unrecognised"}
+    for name in ASIDES:
+        if name in found:
+            return {name}
+    return set(substances) or {"unrecognised"}
 
 
 def smokes_now(findings: set[str]) -> bool:

@@ -7,7 +7,7 @@ from es_smoke.extract.amounts import amounts_in
 from es_smoke.extract.bounds import ANY_AMOUNT, Bounds
 from es_smoke.extract.calendar import Calendar
 from es_smoke.extract.context import governing_context
-from es_smoke.extract.cues import phrases_among, tags_of, words_of
+from es_smoke.extract.cues import phrases_among, tags_of, words_behind
 from es_smoke.extract.lexicon import TAGS
 from es_smoke.extract.patient_age import patient_age
 from es_smoke.extract.reading import Reading, read
@@ -24,7 +24,7 @@ LONGEST_FOLLOW_ON = 120  # characters
 CACHED_SENTENCES = 10_000  # templates repeat them
 MOST_CUES = 100  # a statement this long takes on no more
 
-Sentence = tuple[list[str], list[str], str]  # its tokens, phrases and tags
+Tagged = tuple[list[str], list[str], str]  # its tokens, phrases and tags
 
 _BREAK = TAGS["BREAK"]
 _answers = GRAMMAR.compile(follow_ons.ANSWERS).match
@@ -50,24 +50,23 @@ def statements(text: str, mentions: list[int], calendar: Calendar) -> list[State
             reading = read(tags)
         end = start + len(text[start:end].rstrip())
         phrasing = Phrasing(said, tags, reading.after_rules)
-        statement = Statement(
-            start, end, reading.terms, reading.terms, None, reading.detail, reading.authority, phrasing
-        )
+        found_here = reading.findings_text
+        statement = Statement(start, end, found_here, found_here, None, reading.detail, reading.authority, phrasing)
         if reading.quantities:
-            words = words_of(phrases)
+            words = words_behind(phrases)
             _add_amounts(statement, text, reading, [""] * (len(tags) - len(words)) + words, calendar)
         found.append(statement)
     return found
 
 
 @lru_cache(maxsize=CACHED_SENTENCES)
-def _sentence(text: str) -> Sentence:
+def _sentence(text: str) -> Tagged:
     said = tokens(text)
     phrases = phrases_among(said)
     return said, phrases, tags_of(phrases)
 
 
-def _follow_on(text: str, end: int, reading: Reading) -> tuple[int, Sentence] | None:
+def _follow_on(text: str, end: int, reading: Reading) -> tuple[int, Tagged] | None:
     """The next sentence or line, and where it ends, if it belongs to the statement that ends here."""
     awaits_answer = reading.awaits_answer and text[end - 1] != "."
     start = segments.skip_padding(text, end)

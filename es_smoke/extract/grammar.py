@@ -93,7 +93,7 @@ class Grammar:
         self.tags = {**TAGS, NOTHING: ""}
         for rule in self.rules:
             self._add_finding(rule)
-        self._first_finding = chr(len(TAGS))
+        self._finding_tags = {tag for name, tag in self.tags.items() if name.islower()}
         self.names = {tag: name for name, tag in self.tags.items()}
         self._members = cache(self._escaped_members)
         self.patterns = list(map(self.pattern, self.rules))
@@ -130,9 +130,10 @@ class Grammar:
                     edits.append((start + shift, end + shift, len(into)))
                     shift = len(tags) - len(before)
                     found = searches[number](before, found.end())
-                needs_met = (
-                    needs_met | shortlist.meets[into] if into < self._first_finding else shortlist.needs_met_by(tags)
-                )
+                if into in self._finding_tags:  # it has used up tags, so fewer rules are left to try
+                    needs_met = shortlist.needs_met_by(tags)
+                else:
+                    needs_met |= shortlist.meets[into]
                 remaining = shortlist.rules_with(needs_met) >> number + 1
                 if fired is not None:
                     fired.append(self.rules[number])

@@ -10,8 +10,9 @@ OPENING = 600  # characters
 CLOSE_BY = 25
 
 _AGE = re.compile(
-    r"""\b(\d\d)[ -]?(?:(?:years?|yrs?|y)[ .-]*old|y[./]?o[mf]?\b|(?-i:[MF])\b)
-      | ^\W*(?:patient\ )?age\ ?[:=]\ *(\d\d)\b""",
+    r"""\b(\d\d)[ -]?(?:(?:years?|yrs?|y)[ .-]*old|y[./]?o[mf]?\b)
+      | ^\W*(?:patient\ )?age\ ?[:=]\ *(\d\d)\b
+      | (?:\A|\bis\ an?\ |\bHPI:\ *)(\d\d)\ ?(?-i:[MF])\b(?!\ (?:foley|cath))  # elsewhere, 98 F is a temperature""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 ).search
 _is_of_another_time = GRAMMAR.compile("RELATIVE ANY{0,3} END | [SINCE FROM IN UNTIL WAS] END").search
@@ -24,5 +25,5 @@ def patient_age(text: str) -> Bounds | None:
     before, after = text[max(found.start() - CLOSE_BY, 0) : found.start()], text[found.end() : found.end() + CLOSE_BY]
     if _is_of_another_time(tags_in(before)) or _is_of_a_relative(tags_in(after)):
         return None
-    age = int(found[1] or found[2])
+    age = int(found[1] or found[2] or found[3])
     return Bounds(age, age + 1, age)

@@ -45,7 +45,7 @@ def teachable_features(statement: Statement) -> set[str]:
     """What a site's few sentences may have in common. A tag counts only beside a finding, and so within its scope."""
     words, tags, after_rules = statement.phrasing
     found = {word for word in words if word.isalpha()}
-    found.update(filter(None, map(_topic_of, words)), map("_".join, pairwise(words)))
+    found.update(filter(None, map(_topic_of, words)), map(" ".join, pairwise(words)))
     found.update(FINDING + finding for finding in statement.findings.split())
     found.add(FINDINGS + statement.findings)
     for pair in pairwise(map(_NAMES.__getitem__, after_rules)):

@@ -47,7 +47,7 @@ _is_daily = GRAMMAR.compile(
 
 class Reading(Struct, frozen=True, gc=False):
     findings: frozenset[str]
-    terms: str
+    findings_text: str
     quantities: tuple[Quantity, ...]
     detail: Detail | None
     authority: int
@@ -58,7 +58,7 @@ class Reading(Struct, frozen=True, gc=False):
 
 class _Summary(NamedTuple):
     findings: frozenset[str]
-    terms: str
+    findings_text: str
     smokes_now: bool
     ending: Detail | None
     authority: int
@@ -77,7 +77,7 @@ def read(tags: str) -> Reading:
     quantities = _places(_QUANTITIES, tags, final, edits) if is_own else ()
     return Reading(
         summary.findings,
-        summary.terms,
+        summary.findings_text,
         quantities,
         _frequency(tags) if summary.smokes_now else summary.ending,
         summary.authority,

@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import cycle
 from operator import or_
 
-NEEDS_PER_RULE = 4
+NEEDS_PER_RULE = 4  # `rules_with` folds exactly four
 
 # A set of tags, a lookaround or plain group's opening, or a bar; sets and closings come with their quantifier.
 _PIECE = re.compile(

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from math import inf
 
-from es_smoke.extract.bounds import ANY_AMOUNT, Bounds, exactly
+from es_smoke.extract.bounds import ANY_AMOUNT, Bounds, exactly, spanning
 from es_smoke.extract.lexicon import DAYS, NUMBERS, PHRASES, VAGUE_COUNTS
 from es_smoke.records import DAYS_A_YEAR
 
@@ -53,7 +53,7 @@ def _ends(words: Words) -> list[float]:
     for before, word in pairwise(("", *words)):
         if (value := numeral(word)) is None:
             continue
-        is_fraction_of_last = bool(ends) and value < 1 <= ends[-1]
+        is_fraction_of_last = before == "-" and "/" in word and bool(ends) and value < 1 <= ends[-1]
         if not ends or (before in _RANGE_WORDS and not is_fraction_of_last):
             ends.append(value)
         elif word == "hundred" or (before == "one" and word.isalpha() and value < 1):
@@ -83,14 +83,16 @@ def packs_a_day(words: Words) -> Bounds:
 @lru_cache(maxsize=4096)
 def years(words: Words) -> Bounds:
     """How long "six months", "3/52" or "many years" is."""
-    number, _, unit = words[words[0] in LIMITS and len(words) > 1].partition("/")
+    number, _, unit = next((word for word in words if word not in LIMITS), "").partition("/")
     if unit in UK_DAYS and number.isdecimal():
         return exactly(int(number) * UK_DAYS[unit] / DAYS_A_YEAR)
     units = [word for word in words if word in DAYS]
     if not units:
         return ANY_AMOUNT
-    if len(units) > 1 and "and" in words:
-        return years(words[: words.index("and")]) + years(words[words.index("and") + 1 :])
+    if len(units) > 1:  # "2 years and 3 months", or "6 months to 2 years"
+        cut = words.index(units[0]) + 1
+        first, second = years(words[:cut]), years(words[cut:])
+        return spanning([first, second]) if words[cut] in _RANGE_WORDS else first + second
     unit_years = DAYS[units[0]] / DAYS_A_YEAR
     length = (count(words) or _uncounted(words, units[0])).scaled(unit_years)
     if length.value is None and length.most == inf and unit_years < 1:  # "months ago"

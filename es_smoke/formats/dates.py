@@ -52,6 +52,11 @@ def unix_day(time: float, ticks_a_second: int) -> datetime.date:
         raise InputError("the date is out of range.") from None
 
 
+def spelled(day: datetime.date) -> str:
+    """With the month's name, which neither a reader nor a spreadsheet can take for the day."""
+    return f"{day.day} {day:%b %Y}"
+
+
 class DateColumn(dict[Any, datetime.date | None]):
     """One file's dates, each spelling parsed once: `column[value]`."""
 

@@ -67,6 +67,8 @@ def _wrapped(frame: Any) -> Any:
 
 def _classified(frame: Any, classifier: Classifier | None, options: ReadOptions) -> Iterator[Result]:
     notes = _rows(frame, note_columns(options, labelled=False), ("text", "id", "patient_id", "date"), _note, options)
+    if classifier and options.date_order not in (None, classifier.date_order):
+        raise UsageError("Give the classifier the same date_order, for the dates in the text.")
     with nullcontext(classifier) if classifier else Classifier(date_order=options.date_order) as ready:
         yield from ready.classify(notes)
 

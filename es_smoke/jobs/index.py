@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from es_smoke import training
 from es_smoke.errors import EngineError, NoIndexError, UsageError
-from es_smoke.records import MethodName, Note
+from es_smoke.records import DateOrder, MethodName, Note
 from es_smoke.search.version import Version
 from es_smoke.stores.interface import Store
 
@@ -17,13 +17,16 @@ def next_version(
     *,
     add: bool = False,
     replace: bool = False,
+    date_order: DateOrder | None = None,
 ) -> training.Training:
     """When adding, a method or starter choice that is not given stays as it is."""
     live = None if replace else _live(store)
     if add and live:
         starter = live.manifest.starter if starter is None else starter
-        return training.train(notes, method or live.manifest.method, starter=starter, on_top_of=live)
-    trained = training.train(notes, method or "focused", starter=starter is not False)
+        return training.train(
+            notes, method or live.manifest.method, starter=starter, on_top_of=live, date_order=date_order
+        )
+    trained = training.train(notes, method or "focused", starter=starter is not False, date_order=date_order)
     if live and (lost := training.sentences_lost(live, trained.version)):
         raise UsageError(
             f"This would drop {lost:,} of the sentences that your site has taught, so nothing was changed. "

@@ -13,12 +13,11 @@ from es_smoke.errors import InputError, UsageError
 from es_smoke.extract import Extractor
 from es_smoke.formats import ReadOptions, write_sheet
 from es_smoke.formats.columns import note_columns
+from es_smoke.formats.dates import spelled
 from es_smoke.formats.opening import read_source
 from es_smoke.formats.pieces import Batch
 from es_smoke.formats.sources import Source
 from es_smoke.records import Label, Note
-from es_smoke.search.interface import Engine
-from es_smoke.search.vote import DEFAULT_K
 from es_smoke.training.sentences import identity, site_sentences, standing_alone
 
 HEADER = ("label", "text", "date", "predicted", "count", "reason")
@@ -52,24 +51,22 @@ class Review(Struct):
     counts_are_exact: bool = True
 
 
-def write_review(
-    notes: Iterable[Note], engine: Engine, path: Path, *, limit: int = DEFAULT_LIMIT, k: int = DEFAULT_K
-) -> Review:
+def write_review(notes: Iterable[Note], classifier: Classifier, path: Path, *, limit: int = DEFAULT_LIMIT) -> Review:
     """Writes the sheet, unless that would lose somebody's work."""
     _refuse_filled_sheet(path)
-    review = select(notes, engine, limit=limit, k=k)
+    review = select(notes, classifier, limit=limit)
     _refuse_filled_sheet(path)  # a long run leaves time to fill it in
-    rows = (("", row.text, _spelled(row.date), row.predicted, row.count, row.reason) for row in review.rows)
+    rows = (("", row.text, row.date and spelled(row.date), row.predicted, row.count, row.reason) for row in review.rows)
     write_sheet(path, HEADER, rows)
     return review
 
 
-def select(notes: Iterable[Note], engine: Engine, *, limit: int = DEFAULT_LIMIT, k: int = DEFAULT_K) -> Review:
+def select(notes: Iterable[Note], classifier: Classifier, *, limit: int = DEFAULT_LIMIT) -> Review:
     """The `limit` statements of most worth, commonest first."""
-    extractor = Extractor(engine.manifest.method)
-    review, labelled = Review(), site_sentences(engine)
+    extractor = Extractor(classifier.engine.manifest.method, date_order=classifier.date_order)
+    review, labelled = Review(), site_sentences(classifier.engine)
     doubtful, others = _BoundedCounter(), _BoundedCounter()
-    for candidate in _candidates(notes, Classifier(engine=engine, k=k)):
+    for candidate in _candidates(notes, classifier):
         review.statements += 1
         if candidate.identity in labelled:
             review.already_labelled += 1
@@ -115,11 +112,6 @@ class _BoundedCounter:
 
 def _greatest_count(candidate: Candidate) -> int:
     return candidate.count + candidate.forgotten
-
-
-def _spelled(date: datetime.date | None) -> str:
-    """A spreadsheet would save 2024-03-04 as 3/4/2024 or 4/3/2024. It keeps a month's name."""
-    return f"{date.day} {date:%b %Y}" if date else ""
 
 
 def _refuse_filled_sheet(path: Path) -> None:

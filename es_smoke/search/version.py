@@ -18,7 +18,7 @@ K1 = 1.5
 B = 0.75
 
 
-class Example(Struct, frozen=True, gc=False):
+class Example(Struct, frozen=True, omit_defaults=True, gc=False):
     """A labelled smoking sentence. Its place in the version is its ordinal, which breaks tied scores."""
 
     text: str
@@ -26,6 +26,7 @@ class Example(Struct, frozen=True, gc=False):
     terms: str  # separated by spaces, and ready for the whitespace analyzer
     source: Literal["starter", "site"]
     date: datetime.date | None = None
+    date_order: DateOrder | None = None  # of any date in its text
 
     def __repr__(self) -> str:
         return f"Example(label={self.label.value!r}, source={self.source!r})"

@@ -11,7 +11,7 @@ from es_smoke.extract import Extractor
 from es_smoke.extract.statement import Statement
 from es_smoke.extract.wording import Wording
 from es_smoke.formats.markup import readable
-from es_smoke.records import Label, MethodName, Note
+from es_smoke.records import DateOrder, Label, MethodName, Note
 from es_smoke.search.version import Example, Version, version_of
 from es_smoke.training import teaching
 from es_smoke.training.sentences import Sentence, identity, read_again, standing_alone
@@ -32,10 +32,15 @@ class Training(Struct):
 
 
 def train(
-    notes: Iterable[Note], method: MethodName = "focused", *, starter: bool = True, on_top_of: Version | None = None
+    notes: Iterable[Note],
+    method: MethodName = "focused",
+    *,
+    starter: bool = True,
+    on_top_of: Version | None = None,
+    date_order: DateOrder | None = None,
 ) -> Training:
     """Every note must have a label. `on_top_of` keeps a version's site sentences, but for those labelled anew."""
-    extractor = Extractor(method)
+    extractor = Extractor(method, date_order=date_order)
     site: list[Sentence] = []
     taught_by: list[str] = []
     without_statement, untaught = [], []
@@ -50,7 +55,7 @@ def train(
             untaught.append(str(note.id))
         for statement in statements:
             stored = _stored_text(replace(note, text=text), statement, extractor)
-            site.append(Sentence(Example(stored, note.label, "", "site", note.date), statement))
+            site.append(Sentence(Example(stored, note.label, "", "site", note.date, date_order), statement))
             taught_by.append(str(note.id))
     if not site and (without_statement or untaught or not (starter or on_top_of)):
         raise InputError("No usable training sentence was found. Give labelled notes that mention smoking.")
@@ -76,8 +81,7 @@ def sentences_lost(before: Version, after: Version) -> int:
 
 
 def _site_sentences(version: Version, method: MethodName) -> list[Sentence]:
-    extractor = Extractor(method)
-    return [read_again(example, extractor) for example in version.examples if example.source == "site"]
+    return [read_again(example, method) for example in version.examples if example.source == "site"]
 
 
 def _stored_text(note: Note, statement: Statement, extractor: Extractor) -> str:

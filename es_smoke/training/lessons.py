@@ -14,6 +14,7 @@ from es_smoke.extract.terms import TermMaker
 from es_smoke.extract.wording import Lesson
 from es_smoke.records import Label
 from es_smoke.training.sentences import Sentence
+from es_smoke.training.starter import words as starter_words
 
 AGREEMENT = 0.75  # of the site's sentences that a lesson reaches, the share that must have its label
 OVERTURNED_A_SENTENCE = 3  # starter examples; a lesson that goes against more is a convention
@@ -70,16 +71,20 @@ def _reaches(wrong: _ByFeature, in_site: _ByFeature, in_starter: _ByFeature) -> 
         kinds = frozenset(["vague", *(kind for kind, sentence in corrections if sentence.example.label is label)])
         reached = in_site.within(feature, kinds)
         backing = [sentence for sentence in reached if sentence.example.label is label]
-        if len(backing) < AGREEMENT * len(reached) or (len(backing) == 1 and not _is_novel(feature, in_starter)):
+        if len(backing) < AGREEMENT * len(reached) or (len(backing) == 1 and not _is_novel(feature)):
             continue
         overturned = [s for s in in_starter.within(feature, kinds) if s.example.label is not label]
         yield Reach(feature, kinds, label, backing, overturned)
 
 
-def _is_novel(feature: str, in_starter: _ByFeature) -> bool:
+def _is_novel(feature: str) -> bool:
     """A pair of words, one of which the starter set never uses. One sentence is proof enough of such a lesson."""
-    pair = feature.split("_")
-    return len(pair) == 2 and any(word.isalpha() and is_plain_word(word) and not in_starter[word] for word in pair)
+    return any(is_plain_word(word) and word not in starter_words() for word in _pair(feature))
+
+
+def _pair(feature: str) -> list[str]:
+    """The two words, if it is a pair of them."""
+    return feature.split(" ") if " " in feature and not feature.startswith((FINDINGS, "topic:")) else []
 
 
 def _is_proven(reach: Reach) -> bool:
@@ -101,6 +106,6 @@ def _rank(reach: Reach) -> tuple[int, float, bool, str]:
     return (
         -len(reach.backing),
         overturned / NARROWER if is_findings else overturned,
-        "_" in reach.feature,
+        bool(_pair(reach.feature)),
         reach.feature,
     )

@@ -11,6 +11,7 @@ from es_smoke.extract import Extractor
 from es_smoke.extract.statement import Statement
 from es_smoke.extract.terms import TermMaker, sentence_term
 from es_smoke.extract.wording import Wording
+from es_smoke.records import MethodName
 from es_smoke.search.interface import Engine
 from es_smoke.search.version import Example
 
@@ -32,9 +33,9 @@ def identity(statement: Statement, note_text: str) -> str:
     return sentence_term(statement.findings, note_text[statement.start : statement.end])
 
 
-def read_again(example: Example, extractor: Extractor) -> Sentence:
+def read_again(example: Example, method: MethodName = "focused") -> Sentence:
     """No example is lost, even if this release finds no statement in it."""
-    found = extractor.statements(example.text, example.date)
+    found = Extractor(method, date_order=example.date_order).statements(example.text, example.date)
     return Sentence(example, found[-1] if found else Statement(0, 0, "unrecognised", "unrecognised"))
 
 

@@ -4,12 +4,12 @@ Each decides its own sentence, and votes wherever a lesson of its reaches. Every
 """
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from es_smoke.extract import Extractor
 from es_smoke.extract.statement import Statement
 from es_smoke.extract.terms import TermMaker, words_of
 from es_smoke.records import Label
@@ -47,9 +47,8 @@ def on_the_starter_set(site: Sequence[Sentence]) -> tuple[Version, list[Relabell
     base, untaught = starter.version(), _untaught()[0]
     distinct = list({(sentence.identity, sentence.example.label): sentence for sentence in site}.values())
     corrections = [s for s in distinct if _untaught_label(s.statement) is not s.example.label]
-    extractor = Extractor("focused")
     in_reach = starter.of_kinds(kinds_reached(corrections, untaught)) if corrections else []
-    at_stake = [read_again(example, extractor) for example in in_reach]
+    at_stake = list(map(read_again, in_reach))
     for sentence in (*site, *at_stake):
         untaught.weigh(sentence.statement)
     wording = replace(base.manifest.wording, lessons=lessons_in(corrections, distinct, at_stake, untaught))
@@ -81,8 +80,8 @@ def _untaught_label(statement: Statement) -> Label:
 
 
 def _label(statement: Statement, text: str, terms: TermMaker, voter: Voter) -> Label:
-    terms.fill_in(statement, text)
-    return voter.votes([statement.terms])[statement.terms].label
+    terms.fill_in(asked := copy(statement), text)
+    return voter.votes([asked.terms])[asked.terms].label
 
 
 @cache

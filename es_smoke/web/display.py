@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from es_smoke.formats.dates import spelled
 from es_smoke.jobs.patients import Patient
 from es_smoke.jobs.patients.screening import AGES, PACK_YEARS, YEARS_SINCE_QUIT
 from es_smoke.records import DAYS_A_YEAR, Label, Result
@@ -29,7 +30,7 @@ GUIDELINES = {"uspstf-2021": "USPSTF 2021", "acs-2023": "American Cancer Society
 
 
 def day(date: datetime.date | None) -> str:
-    return f"{date.day} {date:%b %Y}" if date else "No date"
+    return spelled(date) if date else "No date"
 
 
 def moment(when: datetime.datetime) -> str:

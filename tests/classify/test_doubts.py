@@ -16,8 +16,9 @@ def test_plain_english_gets_none(classifier, text):
     assert classifier.classify_one(text).review is None
 
 
-def test_statements_that_disagree_get_one(classifier):
-    assert classifier.classify_one("Never smoked.\n\nSmokes 1 ppd.").review == "its statements disagree"
+@pytest.mark.parametrize("other", ["Smokes 1 ppd.", "A 40 pack-year history.", "Ex-smoker, quit in 2015."])
+def test_statements_that_disagree_get_one(classifier, other):
+    assert classifier.classify_one(f"Never smoked.\n\n{other}").review == "its statements disagree"
 
 
 def test_wording_that_the_examples_cannot_place_gets_one(classifier):

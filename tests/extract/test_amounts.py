@@ -38,6 +38,9 @@ DAY = datetime.date(2025, 6, 30)
         ("Seen with his 80-year-old mother. Smokes 1 ppd since age 16.", None),
         ("A 58-year-old. Smoked 1 ppd from age 18. Ex-smoker.", None),
         ("Smoker, under 10 pack-years.", None),
+        ("Temp 98 F. A 30 year old man. Smokes 1 ppd since age 18.", 12),
+        ("16 F Foley placed. Smokes 1 ppd since age 12.", None),
+        ("Smokes 1 or 1/2 ppd for 16 years.", 12),
         ("Smokes 1 ppd.", None),
         ("Has smoked for 31 years.", None),
         ("Smoked 2 ppd for many years.", None),
@@ -115,6 +118,8 @@ def test_the_detail_claims_no_more_than_the_note(classifier, text, detail):
         ("Has smoked for 31 years.", "years_smoked", 31, 31),
         ("Quit smoking over 12 years ago.", "years_since_quit", 12, None),
         ("Quit smoking within the last 15 years.", "years_since_quit", 0, 14.99),
+        ("Quit smoking 6 months to 2 years ago.", "years_since_quit", 0.5, 2),
+        ("Quit smoking 10 years 6 months ago.", "years_since_quit", 10.5, 10.5),
         ("Quit smoking many years ago.", "years_since_quit", 2, None),
         ("Quit smoking recently.", "years_since_quit", 0, 0.99),
         ("Quit smoking in 2015.", "years_since_quit", 9.5, 10.49),
@@ -141,3 +146,12 @@ def test_evidence_says_what_rests_on_it_and_whether_it_was_pasted(classifier):
     assert [found.grounds for found in first.evidence] == [(), ("pack_years",), ("label", "years_since_quit")]
     assert first.evidence[2].digest == again.evidence[2].digest != other.evidence[2].digest
     assert first.evidence[1].digest != first.evidence[2].digest
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [("☒ Smoker ☐ Never smoker", "☐ Smoker ☒ Never smoker"), ("Smokes ½ ppd", "Smokes ¼ ppd"), ("1,5 ppd", "15 ppd")],
+)
+def test_statements_that_differ_in_one_sign_have_other_digests(classifier, texts):
+    first, second = classifier.classify(texts)
+    assert first.evidence[0].digest != second.evidence[0].digest

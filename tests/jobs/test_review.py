@@ -84,20 +84,22 @@ def test_the_teaching_loop(cli, save):
 
 def test_doubt_and_frequency_choose_the_rows_and_frequency_orders_them(engine):
     texts = [VAGUE, *["Does not smoke."] * 3, *["Never smoked.", "NEVER  SMOKED"] * 6]
-    rows = review.select(map(Note, texts), engine, limit=2).rows
+    rows = review.select(map(Note, texts), Classifier(engine=engine), limit=2).rows
     assert [(row.text, row.count, bool(row.reason)) for row in rows] == [("Never smoked.", 12, False), (VAGUE, 1, True)]
 
 
 def test_labelled_sentences_are_left_out_with_the_paper_method_too():
     engine = BuiltinEngine(training.train([Note("Never smoked.", label=Label.NON_SMOKER)], "paper").version)
-    assert [row.text for row in review.select([Note("never smoked"), Note(VAGUE)], engine).rows] == [VAGUE]
+    assert [row.text for row in review.select([Note("never smoked"), Note(VAGUE)], Classifier(engine=engine)).rows] == [
+        VAGUE
+    ]
 
 
 @pytest.mark.parametrize("rare", ["Smoking zorbled x{}.", "Never smoked x{}."])
 def test_a_common_statement_that_comes_late_survives_a_flood_of_rare_ones(engine, monkeypatch, rare):
     monkeypatch.setattr(review, "MOST_COUNTED", 40)
     texts = [rare.format(n) if n < 300 or n % 5 else "Never smoked." for n in range(1000)]
-    done = review.select(map(Note, texts), engine, limit=1000)
+    done = review.select(map(Note, texts), Classifier(engine=engine), limit=1000)
     assert len(done.rows) <= 41
     assert not done.counts_are_exact
     assert done.rows[0].text == "Never smoked."
@@ -116,7 +118,7 @@ def test_a_common_statement_that_comes_late_survives_a_flood_of_rare_ones(engine
 def test_somebodys_work_is_never_replaced(engine, content):
     Path("sheet.csv").write_bytes(content.encode())
     with pytest.raises(EsSmokeError, match="labels filled in"):
-        review.write_review([Note(VAGUE)], engine, Path("sheet.csv"))
+        review.write_review([Note(VAGUE)], Classifier(engine=engine), Path("sheet.csv"))
     assert Path("sheet.csv").read_bytes() == content.encode()
 
 
@@ -126,9 +128,9 @@ def test_an_unfilled_sheet_is_replaced_unless_it_is_filled_meanwhile(engine):
         yield Note(VAGUE)
 
     for text in ("Cough.", VAGUE, "Never smoked."):
-        review.write_review([Note(text)], engine, Path("sheet.csv"))
+        review.write_review([Note(text)], Classifier(engine=engine), Path("sheet.csv"))
     with pytest.raises(EsSmokeError, match="labels filled in"):
-        review.write_review(slow_notes(), engine, Path("sheet.csv"))
+        review.write_review(slow_notes(), Classifier(engine=engine), Path("sheet.csv"))
     assert [(row["label"], row["text"]) for row in rows_of()] == [("smoker", "Never smoked.")]
 
 

@@ -1,7 +1,10 @@
+import datetime
+
 import msgspec
 import pytest
 
 from es_smoke import Classifier, EsSmokeError, Label, Note, Settings, training
+from es_smoke.extract.terms import words_of
 from es_smoke.search.builtin import BuiltinEngine
 from es_smoke.stores import open_store
 from es_smoke.training import starter
@@ -24,7 +27,7 @@ def labels(version, *texts):
 )
 def test_one_correction_takes_and_changes_nothing_else(text, label):
     version = taught((text, label)).version
-    others = [other for other in SOME_OF_THE_STARTER_SET if other.lower().strip(".+ ") != "smoker"]
+    others = [other for other in SOME_OF_THE_STARTER_SET if words_of(other) != ["smoker"]]
     assert labels(version, text, f"Knee pain.\n{text.upper()}\nReview soon.") == [label, label]
     assert labels(version, *others) == labels(training.starter_version(), *others)
 
@@ -87,6 +90,12 @@ def test_a_lesson_reaches_other_wordings_and_no_further(label, texts, follows, s
     version = taught(*((text, label) for text in texts)).version
     assert labels(version, *follows) == [Label(label)] * len(follows)
     assert labels(version, *stays) == labels(training.starter_version(), *stays)
+
+
+def test_a_sentence_is_taught_and_rebuilt_in_its_date_order():
+    note = Note("Quit smoking 03/10/2023.", date=datetime.date(2024, 6, 1), label=Label.SMOKER)
+    version = training.rebuild(training.train([note], date_order="day-first").version)
+    assert Classifier(engine=BuiltinEngine(version), date_order="day-first").classify_one(note).label == "SMOKER"
 
 
 def test_sentences_can_be_added_to_a_version():

@@ -89,7 +89,7 @@ def annotate(
         if follow:
             Follower(store, job, say, _tell_if_news, k, workers, updated_field, sweep_every).run()
         classifier = Classifier(engine=store.open(), k=k, workers=workers, date_order=job.notes.fields.date_order)
-        announce(classifier.engine, k)
+        announce(classifier.engine, classifier.model)
         counts = Annotation(store.cluster, classifier, job, faults, say).run(
             lambda notes: with_progress(notes, "Annotating")
         )

@@ -45,7 +45,7 @@ def classify(
     reader = NoteReader(inputs, read_options, on_error=faults, on_notice=say)
     for_fhir = writer is WRITERS["fhir"]
     with Classifier(settings, k=k, workers=workers, date_order=read_options.date_order) as classifier:
-        announce(classifier.engine, k)
+        announce(classifier.engine, classifier.model)
 
         def encoded(encode: Callable[[list[Result]], Any]) -> Iterator[Any]:
             finish = partial(_finished, encode, for_fhir)

@@ -9,6 +9,7 @@ import msgspec
 import typer
 from typer import Argument, Option
 
+from es_smoke.classify.model import model_of
 from es_smoke.cli.index_options import notes_from, with_selection
 from es_smoke.cli.input_options import with_read_options
 from es_smoke.cli.layout import show
@@ -76,7 +77,7 @@ def evaluate(
             say(f"Used scratch versions, which are now gone. The last was on {evaluation.engine}.")
         else:
             engine = store.open()
-            announce(engine, k)
+            announce(engine, model_of(engine.manifest, k, order))
             evaluation = score_index(with_progress(notes, "Scoring"), engine, k=k, explain=explain, answers=answers)
         if faults.count:
             evaluation.figures.remarks.append(f"Rows or files left out as unreadable: {faults.count:,}.")

@@ -19,6 +19,7 @@ from es_smoke.cli.shared_options import K
 from es_smoke.cli.terminal import announce
 from es_smoke.errors import InputError, UsageError
 from es_smoke.formats import ReadOptions
+from es_smoke.formats.markup import readable
 from es_smoke.jobs.annotate.job import Selection
 from es_smoke.records import Note
 from es_smoke.settings import Settings
@@ -49,14 +50,14 @@ def explain(
         notes = _chosen(notes, set(ids), faults) if ids else faults.unless_none(notes, "notes")
     else:
         notes = [typed_note(text)]
-    with Classifier(settings, k=k) as classifier:
-        announce(classifier.engine, k)
+    with Classifier(settings, k=k, date_order=read_options.date_order) as classifier:
+        announce(classifier.engine, classifier.model)
         for note in notes:
             explanation = classifier.explain(note)
             if output_format == "jsonl":
                 typer.echo(msgspec.json.encode(explanation))
             else:
-                show(explanation_text.lines(note.text, explanation))
+                show(explanation_text.lines(readable(note.text), explanation))
     faults.finish()
 
 

@@ -27,6 +27,7 @@ from es_smoke.training.teaching import Relabelled
 
 MOST_LISTED = 10
 RELABELLED_SHOWN = 5
+LONGEST_SHOWN = 90
 LONGEST_ID = 100
 
 
@@ -53,7 +54,8 @@ def index(
         if rebuild:
             _publish(store, training.rebuild(store.load()))
             return
-        trained = next_version(store, _notes(paths, read_options), method, starter, add=add, replace=replace)
+        notes, order = _notes(paths, read_options), read_options.date_order
+        trained = next_version(store, notes, method, starter, add=add, replace=replace, date_order=order)
         _publish(store, trained.version)
     _tell("Notes with no smoking statement (S³)", _short(trained.without_statement))
     _tell("Notes left out because no one statement could be told to carry the label", _short(trained.untaught))
@@ -90,4 +92,4 @@ def _tell(what: str, items: list[str]) -> None:
 def _tell_of_relabelling(relabelled: list[Relabelled]) -> None:
     say(f"Statements of the starter set that your sentences relabel: {len(relabelled):,}.")
     for example, label in relabelled[:: len(relabelled) // RELABELLED_SHOWN + 1]:
-        say(f"  {example.label} becomes {label}: {shorten(example.text, LONGEST_ID, placeholder=' …')}")
+        say(f"  {example.label} becomes {label}: {shorten(example.text, LONGEST_SHOWN, placeholder=' …')}")

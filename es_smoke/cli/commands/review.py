@@ -1,11 +1,11 @@
 """`es-smoke review`"""
 
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from es_smoke.classify.classifier import Classifier
 from es_smoke.cli.index_options import notes_from, with_selection
 from es_smoke.cli.input_options import with_read_options
 from es_smoke.cli.output_options import Faults
@@ -16,9 +16,7 @@ from es_smoke.errors import UsageError
 from es_smoke.formats import ReadOptions, refuse_overwrite
 from es_smoke.jobs.annotate.job import Selection
 from es_smoke.jobs.review import DEFAULT_LIMIT, MOST_ROWS, Review, write_review
-from es_smoke.search.vote import DEFAULT_K
 from es_smoke.settings import Settings
-from es_smoke.stores import open_store
 
 
 @with_settings
@@ -39,10 +37,9 @@ def review(
         raise UsageError(f"Cannot write {output}. Give a file's name that ends in .csv, in a folder that exists.")
     faults = Faults()
     notes = faults.unless_none(notes_from(settings, paths, read_options, selection, faults), "notes")
-    with closing(open_store(settings)) as store:
-        engine = store.open()
-        announce(engine, k)
-        done = write_review(with_progress(notes, "Reading"), engine, output, limit=limit, k=k or DEFAULT_K)
+    with Classifier(settings, k=k, date_order=read_options.date_order) as classifier:
+        announce(classifier.engine, classifier.model)
+        done = write_review(with_progress(notes, "Reading"), classifier, output, limit=limit)
     _tell(done, output)
     faults.finish()
 

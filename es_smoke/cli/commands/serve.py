@@ -65,7 +65,7 @@ def serve(
         options = ReviewOptions(persons, day_asked(as_of, order), guideline, k, order)
         fetch = _fetcher(settings, in_date_order(selection, order), faults) if selection and results_index else None
         book = Casebook(store, Log(corrections, create=True), options, fetch)
-        announce(book.classifier.engine, k)
+        announce(book.classifier.engine, book.classifier.model)
         if results_index:
             read = _annotated(settings, results_index, faults)
         else:

@@ -20,7 +20,8 @@ RULES = [
     Rule(
         "Smoked for two decades",
         match="""LESS_THAN UNIT
-            | LESS_THAN? (count [OF A]* | A? FEW | A) WORD? DASH? UNIT (AND (A count | count MONTH))?""",
+            | LESS_THAN? (count [OF A]* | A? FEW | A) WORD? DASH? UNIT
+            (AND A count | (?<=YEAR) AND? count MONTH | [TO OR DASH] count UNIT)?""",
         becomes="span",
     ),
     Rule("Off cigarettes for 3/52", match="UK_SPAN", becomes="span"),

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple, get_args
 import msgspec
 
 from es_smoke.jobs.casebook.working_copy import BATCH, Scratch
-from es_smoke.jobs.decisions.effects import NO_AMOUNTS
 from es_smoke.jobs.decisions.ledger import CHECK_AGAIN, CONFIRMED, CORRECTED
 from es_smoke.jobs.patients import Patient
+from es_smoke.records import NO_AMOUNTS
 
 ListName = Literal["eligible", "doubt", "unchecked", "checked", "everyone"]
 LISTS: tuple[ListName, ...] = get_args(ListName)

@@ -55,7 +55,8 @@ class Preview(NamedTuple):
 def preview(book: Casebook, taught: Taught, progress: Progress) -> Preview:
     """Nothing is written: the new version is tried in memory, on every note that has a statement."""
     live, sentence = book.store.load(), Note(taught.statement.text, "taught", None, taught.date, taught.label)
-    version = training.train([sentence], live.manifest.method, starter=live.manifest.starter, on_top_of=live).version
+    method, starter, order = live.manifest.method, live.manifest.starter, book.options.date_order
+    version = training.train([sentence], method, starter=starter, on_top_of=live, date_order=order).version
     before = book.classifier_of(book.store.open())
     changes, patient_ids = Counter[Change](), []
     for _, note, new in _read_again(book, BuiltinEngine(version), progress):

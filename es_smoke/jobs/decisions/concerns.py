@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from es_smoke.jobs.decisions.effects import as_seen, decided_note, is_same_note
 from es_smoke.jobs.decisions.events import Decision, Seen, by_id
 from es_smoke.jobs.patients import Patient
+from es_smoke.jobs.patients.pack_years import HEAVY_RATE
 from es_smoke.jobs.patients.timeline import years_between
 from es_smoke.records import Label, Result
 
 PACK_YEARS_LEEWAY = 0.2  # of the decided figure
-MOST_PACKS_A_DAY = 2  # by which the count may have grown since
 QUIT_YEARS_LEEWAY = 2
 
 NOTE_CHANGED = "a note has changed since it was checked"
@@ -73,7 +73,7 @@ def _contradicts(new: Result, decision: Decision) -> bool:
     if new.label in _CONTRADICTED_BY[decision.label] or (new.detail == "never" and decision.label is not _NON):
         return True
     if decision.pack_years is not None and new.pack_years is not None:
-        growth = MOST_PACKS_A_DAY * max(_years(decision.day, new.date), 0) if decision.label is not _PAST else 0
+        growth = HEAVY_RATE * max(_years(decision.day, new.date), 0) if decision.label is not _PAST else 0
         leeway = PACK_YEARS_LEEWAY * decision.pack_years
         if not -leeway <= new.pack_years - decision.pack_years <= leeway + growth:
             return True

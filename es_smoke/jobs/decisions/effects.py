@@ -6,9 +6,7 @@ from msgspec.structs import replace
 
 from es_smoke.jobs.decisions.events import Decision, Seen
 from es_smoke.jobs.patients.timeline import years_between
-from es_smoke.records import Detail, Label, Result
-
-NO_AMOUNTS = (Label.NON_SMOKER, Label.UNKNOWN)
+from es_smoke.records import NO_AMOUNTS, Detail, Label, Result
 
 _DETAILS: dict[Label, Detail] = {Label.NON_SMOKER: "never", Label.PAST_SMOKER: "quit"}
 

@@ -4,11 +4,10 @@ import datetime
 from typing import NamedTuple
 
 from es_smoke.errors import UsageError
-from es_smoke.jobs.decisions.effects import NO_AMOUNTS
+from es_smoke.formats.dates import spelled
 from es_smoke.jobs.patients.timeline import years_between
-from es_smoke.records import Label
+from es_smoke.records import MOST_PACK_YEARS, NO_AMOUNTS, Label
 
-MOST_PACK_YEARS = 300
 FIRST_YEAR = 1900
 LONGEST_COMMENT = 2000
 
@@ -38,7 +37,7 @@ def _check_stop(quit_date: datetime.date, label: Label, day: datetime.date | Non
     if day is None:
         raise UsageError("This note has no date to count from. Give the quit date for the patient instead.")
     if quit_date.year < FIRST_YEAR or quit_date > day:
-        raise UsageError(f"The quit date must be between {FIRST_YEAR} and {day.day} {day:%b %Y}.")
+        raise UsageError(f"The quit date must be between {FIRST_YEAR} and {spelled(day)}.")
     if years_between(quit_date, day) >= 1 and label is not Label.PAST_SMOKER:
         raise UsageError("Someone who stopped a year or more before is a past smoker. Choose that, or empty the date.")
     if years_between(quit_date, day) < 1 and label is not Label.CURRENT_SMOKER:

@@ -15,7 +15,7 @@ from es_smoke.jobs.evaluate.figures import Evaluation, Figures, Row
 from es_smoke.jobs.evaluate.folds import splits
 from es_smoke.jobs.evaluate.metrics import Outcome
 from es_smoke.jobs.evaluate.trial import Trial, outcome
-from es_smoke.records import MethodName, Note
+from es_smoke.records import DateOrder, MethodName, Note
 from es_smoke.search.interface import Engine
 from es_smoke.search.version import Example, Version
 from es_smoke.search.vote import DEFAULT_K
@@ -61,12 +61,15 @@ def cross_validate(
         "focused": Trial(k, explain=explain, answers=answers),
         "paper": Trial(k, explain=explain),
     }
+    order = answers.date_order if answers else None
     baseline, untaught, most_to_train_on = _Baselines(k), Trial(k, ()), 0
     for number, (rest, test) in enumerate(splits(kept, folds, seed), 1):
         mentioning = [note for note in rest if note.text]
         most_to_train_on = max(most_to_train_on, len(mentioning))
         for method, trial in trials.items():
-            version = _train(progress(mentioning[:MOST_TRAINING_NOTES], f"Fold {number}, training {method}"), method)
+            version = _train(
+                progress(mentioning[:MOST_TRAINING_NOTES], f"Fold {number}, training {method}"), method, order
+            )
             with store.scratch(version) as engine:
                 trial.run(engine, progress(test, f"Fold {number}, testing {method}"))
             if method == "paper":
@@ -90,9 +93,9 @@ def _without_silent_text(notes: Iterable[Note]) -> Iterator[Note]:
     return (note if focused(note.text) or paper(note.text) else replace(note, text="") for note in notes)
 
 
-def _train(notes: Iterable[Note], method: MethodName) -> Version:
+def _train(notes: Iterable[Note], method: MethodName, order: DateOrder | None) -> Version:
     try:
-        return training.train(notes, method, starter=method == "focused").version
+        return training.train(notes, method, starter=method == "focused", date_order=order).version
     except InputError:
         raise InputError(
             "One fold leaves no smoking sentence to train on. Give labelled notes that mention smoking, of more"

@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Struct
 
 from es_smoke.extract import Extractor, fingerprint
-from es_smoke.extract.terms import TermMaker
+from es_smoke.extract.terms import TermMaker, words_of
 from es_smoke.extract.wording import Wording
 from es_smoke.records import Label
 from es_smoke.search.version import Example, Version, version_of
@@ -50,6 +50,11 @@ def version() -> Version:
     return version_of(examples, "focused", known.wording, starter=True)
 
 
+@cache
+def words() -> frozenset[str]:
+    return frozenset(words_of(" ".join(example.text for example in version().examples)))
+
+
 def of_kinds(kinds: set[str]) -> list[Example]:
     known = learnt()
     return [
@@ -71,8 +76,7 @@ def learnt() -> Learnt:
 
 
 def learn() -> Learnt:
-    extractor = Extractor("focused")
-    sentences = [read_again(Example(text, label, "", "starter"), extractor) for label, text in rows()]
+    sentences = [read_again(Example(text, label, "", "starter")) for label, text in rows()]
     wording, examples = with_learnt_terms(sentences)
     kind = TermMaker(wording).kind
     places: dict[tuple[str, str], int] = {}
