@@ -43,8 +43,6 @@ class Strays:
         setup = self._setup
         if not (strays := self._among(results)[0]):
             return 0
-        if not setup.notes.uuids.items() <= setup.notes.uuids_now().items():  # then every note would seem to be gone
-            raise EngineError(f"The indices behind {setup.notes.name} were changed during the run. Run it again.")
         if self._write_back:  # first, since without its result nothing would lead back to the note
             outside = all_of(setup.notes.everything, none_of(setup.notes.matching))
             self._write_back.clear(setup.notes.listed({stray.id for stray in strays.values()}, outside))
@@ -59,6 +57,8 @@ class Strays:
         matching = notes.listed({result.id for result in results.values()}, notes.matching)
         keys, ids = set(map(result_id, matching)), {note.id for note in matching}
         unmatched = {key: result for key, result in results.items() if key not in keys}
+        if unmatched and not notes.uuids.items() <= notes.uuids_now().items():  # then every note would seem to be gone
+            raise EngineError(f"The indices behind {notes.name} were changed during the run. Run it again.")
         theirs = {result.id for result in unmatched.values() if not self._owns(result)}
         existing = set(map(result_id, notes.listed(theirs, notes.everything)))
         return {

@@ -30,7 +30,7 @@ class Hospital:
         self.retrain()
         for _ in range(30):
             self.add()
-        self.follower = start(self.alias)
+        self.follow()
 
     def add(self):
         self.added += 1
@@ -71,7 +71,13 @@ class Hospital:
     def kill(self):
         assert self.follower.poll() is None, Path("log").read_text()
         self.follower.kill()
+        self.follow()
+
+    def follow(self):
+        """Waits for it, so that the next steps meet a follower at work."""
+        Path("log").unlink(missing_ok=True)
         self.follower = self.start(self.alias)
+        sample.wait_for(lambda: "Following" in Path("log").read_text())
 
     def new_index(self, **definition):
         name = sample.unique("notes")
@@ -118,7 +124,6 @@ def test_a_quiet_follower_has_what_a_fresh_run_makes(
     hospital = Hospital(
         server, store, lambda notes: follow(notes, *options, "--index", alias, "--url", server.url), seed
     )
-    sample.wait_for(lambda: "Following" in Path("log").read_text())
     steps = [*WEIGHTS, *hospital.random.choices(list(WEIGHTS), list(WEIGHTS.values()), k=STEPS - len(WEIGHTS))]
     hospital.random.shuffle(steps)
     for step in steps:
