@@ -26,6 +26,7 @@ SPLIT_NAMES = {
 }
 LABEL_NAMES = {"label": "label smoking_status smoking_label smoking status class", "predicted": "predicted"}
 _LONGEST_NAME = 200
+_PUNCTUATION = re.compile(r"[\W_]+")
 _OPTIONS = {"patient_id": "--patient-column"}
 
 
@@ -45,7 +46,7 @@ class ReadOptions(Struct, frozen=True):
 def plain(name: object) -> str:
     if name == "_id":  # Elasticsearch's, which may stand beside a document's own id
         return "_id"
-    return re.sub(r"[\W_]+", "", name).casefold() if isinstance(name, str) and len(name) < _LONGEST_NAME else ""
+    return _PUNCTUATION.sub("", name).casefold() if isinstance(name, str) and len(name) < _LONGEST_NAME else ""
 
 
 class Columns:

@@ -4,9 +4,10 @@ import os
 import tempfile
 import weakref
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import IO
 
+import hyperscan
 import msgspec
 
 from es_smoke.formats.fhir_resources import is_in_error, listed, string_at, target, unbundled
@@ -14,7 +15,17 @@ from es_smoke.formats.pieces import Record
 
 
 def has_links(data: bytes) -> bool:
-    return b'"relatesTo"' in data or b'"Binary"' in data
+    """One process looks through the whole input for them, and `in` is many times slower on base64."""
+    found: list[object] = []
+    _signs().scan(data, lambda *_: found.append(True), scratch=hyperscan.Scratch(_signs()))
+    return bool(found)
+
+
+@cache
+def _signs() -> hyperscan.Database:
+    signs = hyperscan.Database()
+    signs.compile([b'"(relatesTo|Binary)"'], flags=hyperscan.HS_FLAG_SINGLEMATCH)
+    return signs
 
 
 class Links:

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Callable, Generator, Iterator
+from itertools import chain
 from typing import TypeVar
 
 from es_smoke.errors import InputError
@@ -40,7 +41,7 @@ class FileReading:
         waiting: list[Batch] = []
         for batch in self._batches(columns):
             waiting.append(batch)
-            self.dates.preview(cell for field, cells in batch.cells.items() if field.endswith("date") for cell in cells)
+            self.dates.preview(chain(*(cells for field, cells in batch.cells.items() if field.endswith("date"))))
             if not self.dates.in_doubt or sum(len(held.rows) for held in waiting) > _DATE_LOOKAHEAD_ROWS:
                 yield from waiting
                 waiting.clear()
@@ -48,19 +49,21 @@ class FileReading:
 
     def each_row(self, batch: Batch, build: Callable[..., T | None], *fields: str) -> list[T]:
         """`build(row number, *cells)` for each row, less the rows that fail or give None."""
-        built = []
-        for row, *cells in zip(batch.rows, *map(batch.column, fields), strict=True):
+        built: list[T | None] = []
+        building = map(build, batch.rows, *map(batch.column, fields))
+        while len(built) < len(batch.rows):
             try:
-                if (item := build(row, *cells)) is not None:
-                    built.append(item)
-            except AmbiguousDateError as error:
-                raise self.error(str(error), batch.unit, row) from None
-            except InputError as error:
-                self.report(self.error(str(error), batch.unit, row))
-        return built
+                built.extend(building)  # it keeps what came before a failure, and goes on after it
+            except InputError as fault:
+                error = self.error(str(fault), batch.unit, batch.rows[len(built)])
+                if isinstance(fault, AmbiguousDateError):
+                    raise error from None
+                self.report(error)
+                built.append(None)
+        return [item for item in built if item is not None]
 
     def date(self, value: object) -> datetime.date | None:
-        return self.dates[str(value) if isinstance(value, list | dict) else value]
+        return self.dates[str(value) if type(value) in (list, dict) else value]
 
     def place(self, unit: str, row: int) -> str:
         """The id of a note that has none."""

@@ -17,7 +17,7 @@ _RTF = re.compile(r"[\s\ufeff]*+\{\\rtf")
 
 def readable(text: str) -> str:
     """Any other text is given back untouched, and so is this function's own result."""
-    if not _is_markup(text):
+    if ("<" not in text and "{" not in text) or not _is_markup(text):
         return text
     text = _rendered(text)
     if _is_markup(text):  # some systems wrap one in the other, or escape their HTML

@@ -9,6 +9,11 @@ MAX_GROUPS = 1_000_000
 # Hidden, deleted or struck-out text, up to where that ends.
 _UNSEEN = re.compile(r"\\(v|deleted|strike)1?(?![a-z\d])(?:[^\\{}]++|\\(?!\1[0]|plain).)*+", re.DOTALL)
 _CELL_END = re.compile(r"\\(?:nest)?cell(?![a-z])")
+# striprtf takes a step for each character, so a long run of plain words goes through it as one private character.
+_PLAIN_RUN = re.compile(r"( [^\\{}\r\n]{4})([^\\{}\r\n]{4,})")
+_COUNTS_CHARACTERS = re.compile(r"\\(?:bin|uc[5-9]|uc\d\d)")
+_STAND_INS = range(0xF0000, 0x110000)
+_STAND_IN = re.compile("[\U000f0000-\U0010ffff]")
 
 
 def rtf_text(rtf: str) -> str:
@@ -19,8 +24,17 @@ def rtf_text(rtf: str) -> str:
     # striprtf looks for links and fonts with patterns that take more than linear time. Neither is needed.
     rtf = rtf.replace("\\fonttbl", "\\*\\fonts").replace("\\fldinst{", "\\fldinst {")
     rtf = _CELL_END.sub(r"\\tab", _UNSEEN.sub(r"\\v0 ", rtf))
+    runs: dict[str, str] = {}
+
+    def set_aside(run: re.Match[str]) -> str:
+        runs[stand_in := chr(_STAND_INS[len(runs)])] = run[2]
+        return run[1] + stand_in
+
+    if not _COUNTS_CHARACTERS.search(rtf) and (rtf.isascii() or not _STAND_IN.search(rtf)):
+        rtf = _PLAIN_RUN.sub(set_aside, rtf, len(_STAND_INS))
     try:
         text: str = rtf_to_text(rtf, errors="replace")  # type: ignore[no-untyped-call]
     except (ValueError, TypeError, OverflowError):
         raise InputError("its RTF is damaged. Export it again.") from None
+    text = _STAND_IN.sub(lambda found: runs.get(found[0], found[0]), text)
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()  # RTF spells characters in halves

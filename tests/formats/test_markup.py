@@ -1,11 +1,12 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from striprtf.striprtf import rtf_to_text
 
 from es_smoke.errors import InputError
 from es_smoke.formats.html import MAX_DEPTH
 from es_smoke.formats.markup import readable
-from es_smoke.formats.rtf import MAX_GROUPS
+from es_smoke.formats.rtf import MAX_GROUPS, rtf_text
 
 RTF = r"{\rtf1\ansi{\fonttbl{\f0\fswiss Arial;}}\f0 %s}"
 
@@ -58,3 +59,24 @@ PARTS = ["<p>", "</p>", "<br>", "&lt;", "&amp;", "lt;", "br>", "<", " ", "\n", "
 @given(st.lists(st.sampled_from(PARTS), max_size=12).map("".join))
 def test_reading_twice_changes_nothing(text):
     assert readable(readable(text)) == readable(text)
+
+
+RTF_PIECES = [
+    "Never smoked at all ",
+    " a",
+    r"\par ",
+    r"\uc2\u233 ",
+    r"\uc6\u233",
+    r"\'e9",
+    "{",
+    "}",
+    r"{\*\x ",
+    "\\ ",
+    "\n",
+]
+
+
+@given(st.lists(st.sampled_from(RTF_PIECES), max_size=12))
+def test_setting_runs_of_words_aside_changes_no_rtf_text(pieces):
+    rtf = "{\\rtf1 " + "".join(pieces) + "}"
+    assert rtf_text(rtf) == rtf_to_text(rtf).strip()
