@@ -9,8 +9,8 @@ from es_smoke.classify.batches import Scanned, batched
 from es_smoke.classify.labeller import Labeller
 from es_smoke.classify.workers import Workers
 from es_smoke.formats.notes import NoteReader
-from es_smoke.formats.shares import Outcome, Share
 from es_smoke.formats.sharing import Shared, read_in_shares
+from es_smoke.formats.sharing.shares import Outcome, Share
 from es_smoke.records import Note, Result
 
 T = TypeVar("T")

@@ -5,7 +5,7 @@ import sys
 from typing import IO, Any
 
 from es_smoke.cli.terminal import printable
-from es_smoke.formats.output import Rows
+from es_smoke.formats.writing.output import Rows
 
 # By how the name ends.
 _HIDDEN = (

@@ -2,7 +2,7 @@
 
 from es_smoke.formats.columns import ReadOptions
 from es_smoke.formats.notes import read_notes
-from es_smoke.formats.output import refuse_overwrite
-from es_smoke.formats.sheet import write_sheet
+from es_smoke.formats.writing.output import refuse_overwrite
+from es_smoke.formats.writing.sheet import write_sheet
 
 __all__ = ["ReadOptions", "read_notes", "refuse_overwrite", "write_sheet"]

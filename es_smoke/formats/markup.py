@@ -2,8 +2,8 @@
 
 import re
 
-from es_smoke.formats.html import BLOCK_TAGS, html_text
-from es_smoke.formats.rtf import rtf_text
+from es_smoke.formats.documents.html import BLOCK_TAGS, html_text
+from es_smoke.formats.documents.rtf import rtf_text
 
 _INLINE_TAGS = "a b i u s em strong span font sub sup small del strike td th thead tbody img input label select option"
 _NAMES = "|".join([*sorted(BLOCK_TAGS), *_INLINE_TAGS.split(), "style", "script", "o:p"])

@@ -12,15 +12,15 @@ import msgspec
 from es_smoke.errors import InputError
 from es_smoke.formats.cells import as_id, as_label, as_text
 from es_smoke.formats.columns import LABEL_NAMES, NOTE_NAMES, SPLIT_NAMES, Columns, ReadOptions, note_columns
-from es_smoke.formats.file_reading import FileReading, OnError
-from es_smoke.formats.opening import links_in
+from es_smoke.formats.documents.text import read_small_file
+from es_smoke.formats.files.file_reading import FileReading, OnError, raised
+from es_smoke.formats.files.opening import links_in
+from es_smoke.formats.files.recognition import is_one_note
+from es_smoke.formats.files.sources import Source, find_sources
+from es_smoke.formats.files.split_notes import SplitNotes, is_split
+from es_smoke.formats.files.tally import OnNotice
 from es_smoke.formats.pieces import Batch
-from es_smoke.formats.recognition import is_one_note
-from es_smoke.formats.sheet import unguarded
-from es_smoke.formats.sources import Source, find_sources
-from es_smoke.formats.split_notes import SplitNotes, is_split
-from es_smoke.formats.tally import OnNotice
-from es_smoke.formats.text import read_small_file
+from es_smoke.formats.writing.sheet import unguarded
 from es_smoke.records import Label, Note
 
 _NO_LABEL = "rows with no label"
@@ -65,7 +65,7 @@ class NoteReader:
         on_notice: OnNotice | None = None,
     ) -> None:
         self.paths, self.options, self._labelled = list(paths), options, labelled
-        self.on_error, self.on_notice = on_error, on_notice or (lambda _: None)
+        self.on_error, self.on_notice = on_error or raised, on_notice or (lambda _: None)
         self.columns = note_columns(options, labelled, extra)
         self.links = links_in(find_sources(self.paths))
         self.split_notes = SplitNotes(labelled)
@@ -82,11 +82,6 @@ class NoteReader:
         reading = FileReading(source, self.options, self.on_error, self.links)
         yield from self.notes_of(reading, reading.batches(self.columns))
         reading.tally.tell(source.path, self.on_notice)
-
-    def report(self, error: InputError) -> None:
-        if self.on_error is None:
-            raise error from None
-        self.on_error(error)
 
     def notes_of(self, reading: FileReading, batches: Iterable[Batch]) -> Iterator[list[Note]]:
         rows, any_text, split, tally = 0, False, None, reading.tally

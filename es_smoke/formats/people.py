@@ -13,9 +13,9 @@ from es_smoke.errors import InputError
 from es_smoke.formats.cells import as_id, as_name
 from es_smoke.formats.columns import NOTE_NAMES, Columns, ReadOptions
 from es_smoke.formats.dates import parse_date
-from es_smoke.formats.file_reading import FileReading, OnError
-from es_smoke.formats.sheet import unguarded
-from es_smoke.formats.sources import find_sources
+from es_smoke.formats.files.file_reading import FileReading, OnError
+from es_smoke.formats.files.sources import find_sources
+from es_smoke.formats.writing.sheet import unguarded
 
 _NAMES = {
     "patient_id": NOTE_NAMES["patient_id"],

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any, get_args
 
 from es_smoke.errors import InputError
-from es_smoke.formats import evidence_cells
 from es_smoke.formats.cells import as_amount, as_id, as_label, as_name
 from es_smoke.formats.columns import NOTE_NAMES, Columns, ReadOptions
-from es_smoke.formats.file_reading import FileReading, OnError
-from es_smoke.formats.sheet import unguarded
-from es_smoke.formats.sources import find_sources
-from es_smoke.formats.writing import FORMAT
+from es_smoke.formats.files.file_reading import FileReading, OnError
+from es_smoke.formats.files.sources import find_sources
+from es_smoke.formats.writing import FORMAT, evidence_cells
+from es_smoke.formats.writing.sheet import unguarded
 from es_smoke.records import Detail, Evidence, Label, Result
 
 _AMOUNTS = [name for name, kind in Result.__annotations__.items() if kind == float | None]

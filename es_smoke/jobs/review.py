@@ -14,9 +14,9 @@ from es_smoke.extract import Extractor
 from es_smoke.formats import ReadOptions, write_sheet
 from es_smoke.formats.columns import note_columns
 from es_smoke.formats.dates import spelled
-from es_smoke.formats.opening import read_source
+from es_smoke.formats.files.opening import read_source
+from es_smoke.formats.files.sources import Source
 from es_smoke.formats.pieces import Batch
-from es_smoke.formats.sources import Source
 from es_smoke.records import Label, Note
 from es_smoke.training.sentences import identity, site_sentences, standing_alone
 

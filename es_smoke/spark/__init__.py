@@ -12,7 +12,7 @@ from pyspark.sql.types import AtomicType, BinaryType, CharType, StringType, Stru
 from es_smoke.classify.classifier import Classifier
 from es_smoke.errors import InputError, UsageError
 from es_smoke.formats.columns import NOTE_NAMES, ReadOptions, note_columns
-from es_smoke.formats.parquet import arrow_schema
+from es_smoke.formats.writing.parquet import arrow_schema
 from es_smoke.records import Result
 from es_smoke.spark.partition import PartitionClassifier, with_argument_names
 

@@ -15,8 +15,8 @@ from es_smoke.errors import EsSmokeError, InputError
 from es_smoke.formats.cells import as_id, as_text
 from es_smoke.formats.columns import NOTE_NAMES
 from es_smoke.formats.dates import DateColumn
-from es_smoke.formats.parquet import arrow_batch
 from es_smoke.formats.writing import FORMAT
+from es_smoke.formats.writing.parquet import arrow_batch
 from es_smoke.records import DateOrder, Note, Result
 
 

@@ -10,7 +10,7 @@ import msgspec
 from es_smoke import training
 from es_smoke.errors import EngineError
 from es_smoke.extract import fingerprint
-from es_smoke.formats.private_files import private_file
+from es_smoke.formats.writing.private_files import private_file
 from es_smoke.search.builtin import BuiltinEngine
 from es_smoke.search.interface import Engine
 from es_smoke.search.version import FORMAT, KEPT_VERSIONS, Version

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
 from es_smoke.errors import UsageError
-from es_smoke.formats.private_files import private_file
+from es_smoke.formats.writing.private_files import private_file
 from es_smoke.settings import is_loopback
 
 SHORTEST_SECRET = 32

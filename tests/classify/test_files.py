@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from es_smoke import Classifier, Note
 from es_smoke.classify import workers
 from es_smoke.errors import InputError
-from es_smoke.formats import ReadOptions, cutting, decoding, sharing
+from es_smoke.formats import ReadOptions, decoding, sharing
 from es_smoke.formats.notes import NoteReader
+from es_smoke.formats.sharing import cutting
 from tests.formats import exports
 from tests.formats.exports import FORMATS, HEADER
 

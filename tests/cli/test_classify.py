@@ -6,7 +6,7 @@ from pathlib import Path
 import openpyxl
 
 from es_smoke.cli import table
-from es_smoke.formats.output import Rows
+from es_smoke.formats.writing.output import Rows
 from es_smoke.records import Evidence, Label, Result
 
 SMOKES = "Current smoker, about 15 cigarettes daily."

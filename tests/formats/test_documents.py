@@ -9,8 +9,8 @@ import pytest
 from docx.oxml import parse_xml
 
 from es_smoke.errors import InputError
-from es_smoke.formats import ccda_codes, hl7v2, xml
-from es_smoke.formats.pdf import MAX_UNPACKED_BYTES
+from es_smoke.formats.documents import ccda_codes, hl7v2, xml
+from es_smoke.formats.documents.pdf import MAX_UNPACKED_BYTES
 from es_smoke.records import Label, Note
 from tests.formats.exports import archive, ccda, encoded, message, pdf, rpdr, saved, word
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from es_smoke.formats import ReadOptions, read_notes, write_sheet
-from es_smoke.formats.sheet import guarded, unguarded
+from es_smoke.formats.writing.sheet import guarded, unguarded
 from es_smoke.records import Label, Note
 
 

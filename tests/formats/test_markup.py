@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from striprtf.striprtf import rtf_to_text
 
 from es_smoke.errors import InputError
-from es_smoke.formats.html import MAX_DEPTH
+from es_smoke.formats.documents.html import MAX_DEPTH
+from es_smoke.formats.documents.rtf import MAX_GROUPS, rtf_text
 from es_smoke.formats.markup import readable
-from es_smoke.formats.rtf import MAX_GROUPS, rtf_text
 
 RTF = r"{\rtf1\ansi{\fonttbl{\f0\fswiss Arial;}}\f0 %s}"
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from es_smoke.errors import UsageError
-from es_smoke.formats.output import refuse_overwrite
+from es_smoke.formats.writing.output import refuse_overwrite
 
 
 @pytest.fixture(autouse=True)

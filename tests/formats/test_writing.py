@@ -84,7 +84,7 @@ def test_text_in_a_workbook_stays_text(text):
 
 
 def test_a_workbook_never_loses_rows(monkeypatch):
-    monkeypatch.setattr("es_smoke.formats.workbook.MOST_ROWS", 1)
+    monkeypatch.setattr("es_smoke.formats.writing.workbook.MOST_ROWS", 1)
     with pytest.raises(UsageError, match="at most"):
         written("a.xlsx")
 

@@ -16,11 +16,11 @@ from es_smoke.cli.shared_options import K, Workers
 from es_smoke.cli.terminal import announce, say, with_progress
 from es_smoke.errors import InputError, UsageError
 from es_smoke.formats import ReadOptions
+from es_smoke.formats.files.sources import STANDARD_INPUT
 from es_smoke.formats.notes import NoteReader
-from es_smoke.formats.observation import fit_for_fhir
-from es_smoke.formats.output import Rows
-from es_smoke.formats.sources import STANDARD_INPUT
 from es_smoke.formats.writing import FORMAT, WRITERS, write_file
+from es_smoke.formats.writing.observation import fit_for_fhir
+from es_smoke.formats.writing.output import Rows
 from es_smoke.records import Result
 from es_smoke.settings import Settings
 

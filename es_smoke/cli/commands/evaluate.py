@@ -20,7 +20,7 @@ from es_smoke.cli.shared_options import K
 from es_smoke.cli.terminal import announce, say, with_progress
 from es_smoke.errors import UsageError
 from es_smoke.formats import ReadOptions, refuse_overwrite
-from es_smoke.formats.output import open_output
+from es_smoke.formats.writing.output import open_output
 from es_smoke.jobs.annotate.job import Selection
 from es_smoke.jobs.patients import DEFAULT_GUIDELINE, read_people
 from es_smoke.search.vote import DEFAULT_K

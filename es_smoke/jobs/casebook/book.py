@@ -9,9 +9,9 @@ from typing import Any
 
 from es_smoke.classify.classifier import Classifier
 from es_smoke.classify.explanation import Explanation
-from es_smoke.formats.file_reading import OnError
+from es_smoke.formats.files.file_reading import OnError
+from es_smoke.formats.files.tally import OnNotice
 from es_smoke.formats.markup import readable
-from es_smoke.formats.tally import OnNotice
 from es_smoke.jobs.casebook.lists import Worklist
 from es_smoke.jobs.casebook.working_copy import Kept, WorkingCopy
 from es_smoke.jobs.decisions import Corrections

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from es_smoke.errors import InputError
 from es_smoke.formats.dates import parse_date
-from es_smoke.formats.file_reading import OnError
+from es_smoke.formats.files.file_reading import OnError
+from es_smoke.formats.files.tally import OnNotice
 from es_smoke.formats.people import Person, by_id, person_of
-from es_smoke.formats.tally import OnNotice
 from es_smoke.jobs.patients.grouping import by_patient
 from es_smoke.jobs.patients.row import Patient
 from es_smoke.jobs.patients.screening import DEFAULT_GUIDELINE, Guideline

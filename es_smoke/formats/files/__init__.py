@@ -1,0 +1,1 @@
+"""Paths → files → batches of rows, with each fault in its place."""

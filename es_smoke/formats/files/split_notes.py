@@ -1,0 +1,153 @@
+"""Notes that are split over numbered rows, as Epic's are.
+
+A note's last row may be anywhere in the input, so rows wait in a temporary database until all are in. SQLite makes that
+file for its owner only, and takes its name away at once.
+"""
+
+import datetime
+from collections.abc import Iterator
+from functools import cached_property, partial
+from itertools import groupby, pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from es_smoke.errors import InputError
+from es_smoke.formats.cells import NULLS, as_id, as_label, as_name, as_text
+from es_smoke.formats.decoding import decode
+from es_smoke.formats.files.file_reading import FileReading
+from es_smoke.formats.pieces import Batch
+from es_smoke.records import MAX_NOTE_CHARACTERS, Note
+
+if TYPE_CHECKING:
+    import sqlite3
+
+_LEAST_CUT_WIDTH = 250
+_IN_ORDER = """
+    SELECT id, version, line, text, patient, day, label, file, unit, row
+    FROM (SELECT rowid AS at, min(rowid) OVER (PARTITION BY id, version) AS first, line AS number FROM parts)
+    JOIN parts ON parts.rowid = at ORDER BY first, number
+"""
+
+
+class _Part(NamedTuple):
+    id: str
+    version: str | None
+    line: int
+    text: str | None  # None if the row could not be read
+    patient: str | None
+    day: int | None
+    label: str | None
+    file: int
+    unit: str
+    row: int
+
+
+def is_split(batch: Batch) -> bool:
+    """Whether its `line` column numbers the rows of notes. It could be a line of business, or count the file's rows."""
+    if "line" not in batch.cells:
+        return False
+    numbers = [str(cell).strip().removesuffix(".0") for cell in batch.cells["line"]]
+    if 2 * sum(map(str.isdecimal, numbers)) <= len(numbers):
+        return False
+    if "id" not in batch.cells:
+        return 1 < len(set(numbers)) < len(numbers)
+    return len(numbers) < 3 or any(len(set(map(str, cells))) < len(cells) for cells in (numbers, batch.cells["id"]))
+
+
+class SplitNotes:
+    def __init__(self, labelled: bool) -> None:
+        self._labelled = labelled
+        self._files: list[FileReading] = []
+
+    def add(self, reading: FileReading, batch: Batch) -> None:
+        if "id" not in batch.cells:
+            raise reading.error("its notes are split over numbered rows, but have no id. Name it with --id-column.")
+        if reading not in self._files[-1:]:
+            self._files.append(reading)
+        fields = ("id", "version", "line", "text", "patient_id", "date", "label")
+        parts = reading.each_row(batch, partial(self._part, batch.unit), *fields)
+        self._database.executemany(f"INSERT INTO parts VALUES ({', '.join('?' * len(_Part._fields))})", parts)
+
+    def joined(self) -> Iterator[Note]:
+        """The notes, in the order of their first rows."""
+        if not self._files:
+            return
+        width = self._cut_width()
+        broken = set[str]().union(*(reading.broken_cells for reading in self._files))
+        for _, group in groupby(map(_Part._make, self._database.execute(_IN_ORDER)), lambda part: part[:2]):
+            first, *rest = _within_limit(group)
+            reading = self._files[first.file]
+            try:
+                if first.id in broken or any(self._files[part.file].broke_off for part in (first, *rest)):
+                    raise InputError("one of this note's rows could not be read, so the note is left out.")
+                note = _note(first, rest, width)
+            except InputError as error:
+                reading.report(reading.error(str(error), first.unit, first.row))
+                continue
+            if note.label or not self._labelled:
+                yield note
+        self._database.close()
+
+    def _part(self, unit: str, row: int, *cells: Any) -> _Part:
+        name, version, line, text, patient, date, label = cells
+        reading = self._files[-1]
+        if (name := as_id(name)) is None:
+            raise InputError("it is a part of a note, but has no note id.")
+        try:
+            number, day = as_id(line) or "", reading.date(date)
+            if not number.isdecimal() or len(number) > 9:
+                raise InputError("its line number is not a whole number.")
+            text = decode(text) if isinstance(text, bytes) else text
+            text = text if isinstance(text, str) and text not in NULLS else None
+            fields = as_id(patient), day and day.toordinal(), as_name(as_label(label))
+            return _Part(name, as_id(version), int(number), text, *fields, len(self._files) - 1, unit, row)  # type: ignore[arg-type]
+        except InputError:
+            reading.broken_cells.add(name)
+            raise
+
+    def _cut_width(self) -> int:
+        """The length at which the exporter cuts text, even inside a word; 0 if its rows are lines."""
+        longest, followed, full = self._database.execute("""
+            SELECT size, sum(sum(more)) OVER (), sum(more)
+            FROM (SELECT length(text) AS size, line < max(line) OVER (PARTITION BY id, version) AS more FROM parts)
+            GROUP BY size ORDER BY size DESC
+        """).fetchone() or (0, 0, 0)
+        is_cut = longest and full and (longest >= _LEAST_CUT_WIDTH or (full > 1 and 2 * full > followed))
+        return int(longest) if is_cut else 0
+
+    @cached_property
+    def _database(self) -> "sqlite3.Connection":
+        import sqlite3
+
+        database = sqlite3.connect("", check_same_thread=False)
+        database.execute(f"CREATE TABLE parts ({', '.join(_Part._fields)})")
+        return database
+
+
+def _within_limit(parts: Iterator[_Part]) -> Iterator[_Part]:
+    """Stops once there is enough for `as_text` to refuse."""
+    size = 0
+    for part in parts:
+        yield part
+        if (size := size + len(part.text or "")) > MAX_NOTE_CHARACTERS:
+            return
+
+
+def _note(first: _Part, rest: list[_Part], width: int) -> Note:
+    parts = [first]
+    for part in rest:
+        if (part.line, part.text) != (parts[-1].line, parts[-1].text):  # a join with another table repeats rows
+            parts.append(part)
+    if first.line > 1 or [part.line for part in parts] != list(range(first.line, first.line + len(parts))):
+        raise InputError("this note's line numbers have a gap or a repeat. Export all its rows, or check --id-column.")
+    if len(patients := {part.patient for part in parts} - {None}) > 1:
+        raise InputError("this note's rows belong to different patients. Check --id-column.")
+    if all(part.text is None for part in parts):
+        raise InputError("the note has no text.")
+    texts = [part.text or "" for part in parts]
+    pieces = [texts[0]]
+    for above, text in pairwise(texts):
+        runs_on = len(above) == width > 0 or above[-1:].isspace() or text[:1].isspace()
+        pieces.append(text if runs_on else f"\n{text}")
+    day = next((datetime.date.fromordinal(part.day) for part in parts if part.day), None)
+    label = as_label(next((part.label for part in parts if part.label), None))
+    return Note(as_text("".join(pieces)), first.id, next(iter(patients), None), day, label)

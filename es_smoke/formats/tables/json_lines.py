@@ -1,0 +1,103 @@
+"""JSON Lines, or one JSON document. FHIR and Elasticsearch's exports come in the same kinds of file."""
+
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import IO, Any
+
+import msgspec
+
+from es_smoke.errors import InputError
+from es_smoke.formats import fhir
+from es_smoke.formats.columns import Columns
+from es_smoke.formats.decoding import MAX_RECORD_BYTES, decode, utf8_blocks
+from es_smoke.formats.fhir.links import Links
+from es_smoke.formats.pieces import Batch, Layout, Piece, Record, Unreadable, from_records
+from es_smoke.formats.tables.search_exports import SearchExport, is_export
+
+_ONE_DOCUMENT = re.compile(rb'\s*(\[\s*[{\]]|\{[ \t]*[\r\n]|\{[^\n{]*"Bundle"[^\n]*[,\[{]\s*\n)')
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+def read(file: IO[bytes], columns: Columns, links: Links) -> Iterator[Piece]:
+    groups, unit = parsed(file)
+    head = next(groups, {})
+    samples = [record for record in islice(head.values(), 10) if isinstance(record, dict)]
+    is_fhir = any(_is_resource(record, columns) for record in samples)
+    export = SearchExport() if any(map(is_export, samples)) else None
+    is_checked = False
+
+    def from_documents(records: dict[int, Record]) -> Iterator[Piece]:
+        nonlocal is_checked
+        for found, place in export.documents(records, unit) if export else [(records, unit)]:
+            yield from_records(found, columns, place, check=bool(found) and not is_checked)
+            is_checked = is_checked or bool(found)
+
+    for group in chain([head], groups):
+        records = {row: record for row, record in group.items() if isinstance(record, dict)}
+        for row in sorted(group.keys() - records.keys()):
+            words = re.findall(r"[\w.-]+", str(group[row]))
+            yield Unreadable(row, "it is not one valid JSON object. Mend or remove it.", unit, words)
+        pieces = fhir.read(records, unit, links, {}) if is_fhir else from_documents(records)
+        for piece in pieces:
+            if isinstance(piece, Batch):
+                stands_alone = unit == "line" and not (is_fhir and links.exist())
+                piece.layout = Layout("jsonl", (is_fhir, bool(export), *piece.keys)) if stands_alone else None
+            yield piece
+
+
+def parsed(file: IO[bytes], wanted: Callable[[bytes], bool] = bool) -> tuple[Iterator[dict[int, Any]], str]:
+    """Runs of lines, or of an array's items, by number; and which they are. Blocks not `wanted` may be left out."""
+    blocks = utf8_blocks(file)
+    head = next(blocks, b"")
+    blocks = chain([head], blocks)
+    return (_items(blocks), "item") if _ONE_DOCUMENT.match(head) else (_lines(filter(wanted, blocks)), "line")
+
+
+def _is_resource(record: Record, columns: Columns) -> bool:
+    has_text = columns.fit([key for key, value in record.items() if isinstance(value, str)])[0]
+    return record.get("resourceType") in ("DocumentReference", "Bundle") or ("resourceType" in record and not has_text)
+
+
+def _lines(blocks: Iterable[bytes]) -> Iterator[dict[int, Any]]:
+    first = 1
+    for block in blocks:
+        lines = io.BytesIO(block).readlines()  # several times faster than splitlines
+        if len(lines) == 1:
+            lines = block.splitlines()
+        yield {row: _line(line) for row, line in enumerate(lines, first) if line and not line.isspace()}
+        first += len(lines)
+
+
+def _items(blocks: Iterable[bytes]) -> Iterator[dict[int, Any]]:
+    whole = bytearray()
+    for block in blocks:
+        whole += block
+        if len(whole) > MAX_RECORD_BYTES:
+            raise InputError(f"one JSON document may have up to {MAX_RECORD_BYTES // 10**6} MB. Use JSON Lines.")
+    try:
+        document = _lenient(bytes(whole))
+    except (ValueError, RecursionError) as error:
+        line = getattr(error, "lineno", 1)
+        raise InputError(f"the JSON is broken at line {line}. Mend or export it again.") from None
+    yield dict(enumerate(document if isinstance(document, list) else [document], 1))
+
+
+def _line(line: bytes) -> Any:
+    for parse in msgspec.json.decode, _lenient:
+        try:
+            return parse(line)
+        except (ValueError, msgspec.DecodeError, RecursionError):
+            continue
+    return line
+
+
+def _lenient(data: bytes) -> Any:
+    """What Python's own json module writes is not always JSON: it has NaN, and halves of characters."""
+
+    def whole_characters(record: Record) -> Record:
+        return {k: _HALF_CHARACTER.sub("\ufffd", v) if isinstance(v, str) else v for k, v in record.items()}
+
+    return json.loads(decode(data), strict=False, parse_constant=lambda _: None, object_hook=whole_characters)

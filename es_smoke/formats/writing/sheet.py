@@ -1,0 +1,73 @@
+"""Writing CSV that is safe to open in a spreadsheet."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from es_smoke.formats.writing import evidence_cells
+from es_smoke.formats.writing.output import Rows, open_output
+from es_smoke.records import Result
+
+# Text that already starts with the guard is guarded again, so that taking one off always restores it.
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@＝＋－＠])")
+
+
+def guarded(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text, 1) else text
+
+
+def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A private CSV file for a person to edit. Its byte-order mark makes Excel read and save it as UTF-8."""
+    with open_output(path) as file:
+        file.write(codecs.BOM_UTF8 + _encoded([header]) + _encoded(rows))
+
+
+def write(file: IO[bytes], rows: Rows) -> None:
+    for lines in chain([_encoded([header_of(rows.type)])], rows.encoded(partial(_lines, rows.type, rows.version))):
+        file.write(lines)
+
+
+def header_of(row_type: type[Struct]) -> list[str]:
+    names = [*row_type.__struct_fields__, *[evidence_cells.DETAILS_COLUMN] * (row_type is Result)]
+    # Programs read CSV by position, so `format` keeps the place that it had when it was the last column.
+    names.insert(names.index("model" if row_type is Result else "review") + 1, "format")
+    return names
+
+
+def flat(row_type: type[Struct], version: int, rows: list[Any]) -> list[tuple[Any, ...]]:
+    """Rows that have one plain value a cell."""
+    at = header_of(row_type).index("format")
+    cells_of = _result_cells if row_type is Result else astuple
+    return [(*cells[:at], version, *cells[at:]) for cells in map(cells_of, rows)]
+
+
+def _lines(row_type: type[Struct], version: int, rows: list[Any]) -> bytes:
+    return _encoded(flat(row_type, version, rows))
+
+
+def _result_cells(result: Any) -> tuple[Any, ...]:
+    votes = evidence_cells.BETWEEN.join(f"{label} {share:g}" for label, share in result.votes.items())
+    flat = replace(result, evidence=evidence_cells.texts(result.evidence), votes=votes)
+    return (*astuple(flat), evidence_cells.details(result.evidence))
+
+
+def _encoded(rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    # Text is always quoted: a spreadsheet that splits on semicolons must not find a formula inside a cell.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([guarded(cell) if type(cell) is str else cell for cell in row] for row in rows)
+    return text.getvalue().encode()
