@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from operator import add
+from operator import add, itemgetter
 
 from es_smoke.extract import values
-from es_smoke.extract.bounds import ANY_AMOUNT, Bounds, spanning
+from es_smoke.extract.bounds import ANY_AMOUNT, Bounds, exactly, spanning
 from es_smoke.extract.calendar import Calendar, is_date
 from es_smoke.extract.lexicon import DAYS, PHRASES
 from es_smoke.extract.reading import Quantity
+from es_smoke.extract.rules import GRAMMAR
 from es_smoke.extract.statement import Amounts
 from es_smoke.extract.values import UNDER_A_YEAR, Words
 from es_smoke.records import MOST_PACK_YEARS
@@ -16,31 +17,43 @@ from es_smoke.records import MOST_PACK_YEARS
 MOST_PACKS_A_DAY = 8
 MOST_YEARS = 95
 YOUNGEST_START = 4
+FAR_APART = 2  # years
 
 _RECENT = frozenset(PHRASES["RECENT"])
 _OF_AGE = frozenset([*PHRASES["AGE"], *PHRASES["OLD"]])
 _ON_AND_OFF = frozenset(PHRASES["ON_AND_OFF"])
+_ends_in_denial = GRAMMAR.compile("NOT [HAS HAD A WORD]{0,3} END").search
+_answered_no = GRAMMAR.compile("[OR_MORE HISTORY]? SEPARATOR NO (END | PAUSE)").match
+_before_an_event = GRAMMAR.compile("BEFORE [HIS A WORD SUBJECT RELATIVE]").match
+_has_a_second_spell = GRAMMAR.compile("[AGAIN RELAPSE]").search
 
 Placed = tuple[int, Bounds]  # a figure, and where it stands among the statement's words
 
 
-def amounts_in(quantities: Sequence[Quantity], words: list[str], calendar: Calendar, *, relapsed: bool) -> Amounts:
+def amounts_in(
+    quantities: Sequence[Quantity], tags: str, words: list[str], calendar: Calendar, *, relapsed: bool
+) -> Amounts:
     found = Amounts()
     rates: list[Placed] = []
     times: list[Placed] = []
+    periods: dict[Words, Placed] = {}
+    quit_times: list[tuple[Words, Bounds]] = []
     for kind, start, end in quantities:
-        said = tuple(words[start - 1 if start and words[start - 1] in values.LIMITS else start : end])
+        said = _with_limits(words, start, end)
         if kind == "rate":
             if (rate := _plausible(values.packs_a_day(said), MOST_PACKS_A_DAY)).most:
                 rates.append((start, rate))
         elif kind == "pack_years":
-            found.pack_years = found.pack_years or _plausible(values.count(said), MOST_PACK_YEARS)
+            is_denied = _ends_in_denial(tags, 0, start) or _answered_no(tags, end)
+            found.pack_years = found.pack_years or _plausible(
+                None if is_denied else values.count(said), MOST_PACK_YEARS
+            )
         elif kind in ("duration", "years_smoked"):
             times.append((start, _plausible(values.years(said), MOST_YEARS)))
         elif kind == "period":
-            times.append((start, values.period(said)))
-        elif kind == "quit_time":
-            found.years_since_quit = _better(_time_since(said, calendar), found.years_since_quit, said)
+            periods[said] = start, _period(found, said, calendar)
+        elif kind == "quit_time" and (since := _time_since(said, calendar)):
+            quit_times.append((said, since.or_more() if _before_an_event(tags, end - 1) else since))
         elif kind == "quit_age":
             found.quit_age = _age(said)
         elif kind == "start" and _is_an_age(said):
@@ -49,11 +62,31 @@ def amounts_in(quantities: Sequence[Quantity], words: list[str], calendar: Calen
             found.years_since_start = _time_since(said, calendar)
         elif kind == "gap":
             found.years_off = values.years(said)
+    if quit_times:
+        found.years_since_quit = _last_stop(quit_times, stopped_again=bool(_has_a_second_spell(tags)))
     if rates:
         found.packs_a_day = spanning([rate for _, rate in rates])
-    if times:
+    if len(periods) > 1 >= len(rates):  # unlike two lengths of time, two periods cannot be the same years twice
+        periods = {(): (0, reduce(add, (years for _, years in periods.values())))}
+    if times := sorted([*times, *periods.values()], key=itemgetter(0)):
         _add_the_years(found, rates, times, is_steady=_ON_AND_OFF.isdisjoint(words), relapsed=relapsed)
     return found
+
+
+def _with_limits(words: list[str], start: int, end: int) -> Words:
+    before = [word for word in words[start - 1 : start] if word in values.LIMITS]
+    after = [word for word in words[end : end + 1] if word in values.TRAILING_LIMITS]
+    return (*before, *after, *words[start:end])
+
+
+def _period(found: Amounts, said: Words, calendar: Calendar) -> Bounds:
+    """The years from one age or calendar year to another. Its end also limits the time since the stop."""
+    ends = [value for value in map(values.numeral, said) if value is not None]
+    if len(ends) != 2 or not 0 < ends[1] - ends[0] < MOST_YEARS:
+        return ANY_AMOUNT
+    if is_date(said) and (since := calendar.years_since(said[-1:])) and since.least >= 0:
+        found.years_since_quit = Bounds(since.least, since.most)
+    return exactly(ends[1] - ends[0])
 
 
 def _add_the_years(
@@ -91,9 +124,16 @@ def _time_since(said: Words, calendar: Calendar) -> Bounds | None:
     return calendar.years_since(said) if is_date(said) else _plausible(values.years(said), MOST_YEARS)
 
 
-def _better(later: Bounds | None, earlier: Bounds | None, said: Words) -> Bounds | None:
-    """The last time that is stated in years or months beats any date."""
-    return later if later and not (earlier and (is_date(said) or said[-1] in _RECENT)) else earlier
+def _last_stop(quit_times: list[tuple[Words, Bounds]], *, stopped_again: bool) -> Bounds:
+    """Of two ways to give one stop, the one in years or months is reported. Times far apart may be two stops."""
+    all_times = [since for _, since in quit_times]
+    if stopped_again:
+        return min(all_times, key=lambda since: since.least)
+    stated = [since for said, since in quit_times if not is_date(said) and said[-1] not in _RECENT] or all_times
+    either = spanning(all_times)
+    if len(all_times) == 1 or max(since.least for since in all_times) - min(s.most for s in all_times) <= FAR_APART:
+        return stated[-1]
+    return Bounds(either.least, either.most, stated[-1].value)
 
 
 def _is_an_age(said: Words) -> bool:

@@ -66,7 +66,8 @@ def _heading(text: str, start: int, tags: str) -> Context | None:
             governing = _heading_tags(heading[0], tags == _QUIT_SMOKING, bool(_ITEM(text, own_line)))
             if governing is not None and _reaches(text[heading.end() : start], tags, governing):
                 return Context(line, governing, heading[0])
-            return None
+            if line != own_line or text[heading.end()] != ".":  # else it was only the line's first sentence
+                return None
         if line == floor or not (is_item or line == own_line):
             break
         line = text.rfind("\n", floor, line - 1) + 1 or floor

@@ -8,6 +8,7 @@ from es_smoke.extract.bounds import ANY_AMOUNT, Bounds
 from es_smoke.extract.calendar import Calendar
 from es_smoke.extract.context import governing_context
 from es_smoke.extract.cues import phrases_among, tags_of, words_behind
+from es_smoke.extract.findings import smokes_now
 from es_smoke.extract.lexicon import TAGS
 from es_smoke.extract.patient_age import patient_age
 from es_smoke.extract.reading import Reading, read
@@ -28,6 +29,7 @@ Tagged = tuple[list[str], list[str], str]  # its tokens, phrases and tags
 
 _BREAK = TAGS["BREAK"]
 _answers = GRAMMAR.compile(follow_ons.ANSWERS).match
+_tells_of_earlier = GRAMMAR.compile("[USED_TO BEFORE] | FORMER (?![NUMBER FEW UNIT HISTORY])").search
 _follows = GRAMMAR.compile(f"{follow_ons.FIELDS} | {follow_ons.CARRIES_ON}").match
 
 
@@ -81,7 +83,9 @@ def _follow_on(text: str, end: int, reading: Reading) -> tuple[int, Tagged] | No
 
 def _add_amounts(statement: Statement, text: str, reading: Reading, words: list[str], calendar: Calendar) -> None:
     relapsed = "relapsed" in reading.findings
-    statement.amounts = found = amounts_in(reading.quantities, words, calendar, relapsed=relapsed)
+    statement.amounts = found = amounts_in(
+        reading.quantities, statement.phrasing.tags, words, calendar, relapsed=relapsed
+    )
     if found.start_age or found.quit_age:
         found.age = patient_age(text)
     if "quit" in reading.findings and found.years_since_quit:
@@ -91,10 +95,12 @@ def _add_amounts(statement: Statement, text: str, reading: Reading, words: list[
             statement.detail = found.years_since_quit = None
     elif relapsed or "cutting_down" in reading.findings:
         _allow_for_changes(found, relapsed=relapsed)
+    elif found.years_smoked and smokes_now(set(reading.findings)) and _tells_of_earlier(statement.phrasing.tags):
+        found.years_smoked = found.years_smoked.or_more()
 
 
 def _quit_finding(years_since: Bounds) -> str:
-    years = years_since.most if years_since.value is None else years_since.value
+    years = years_since.most if years_since.value is None else min(years_since.value, years_since.most)
     if years < 0:
         return "yet_to_quit"
     return "quit:under_a_year" if years < ALL_BUT_A_YEAR else "quit:a_year_or_more"

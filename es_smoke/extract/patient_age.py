@@ -15,7 +15,9 @@ _AGE = re.compile(
       | (?:\A|\bis\ an?\ |\bHPI:\ *)(\d\d)\ ?(?-i:[MF])\b(?!\ (?:foley|cath))  # elsewhere, 98 F is a temperature""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 ).search
-_is_of_another_time = GRAMMAR.compile("RELATIVE ANY{0,3} END | [SINCE FROM IN UNTIL WAS] END").search
+_is_of_another_time = GRAMMAR.compile(
+    "RELATIVE ANY{0,3} END | ([SINCE FROM IN UNTIL WAS HIS] | [HAS WITH] A) END"
+).search
 _is_of_a_relative = GRAMMAR.compile("RELATIVE (?!OF)").match
 
 

@@ -32,7 +32,9 @@ _UNANSWERED = {*BARE, "unanswered", "unticked", "history", "uses", "exposure", "
 _has_tobacco = GRAMMAR.compile("[MENTION SMOKE_FREE AID]").search
 _SUBSTANCES = {GRAMMAR.tags[tag]: name for tag, name in SUBSTANCES.items()}
 _is_a_relatives = GRAMMAR.compile("RELATIVE [^SUBJECT CLAUSE_END]* [SMOKELESS DRUG]").search
-_is_denied_or_over = GRAMMAR.compile("[NEGATION MINUS FORMER USED_TO QUIT NO_LONGER UNKNOWN BLANK]").search
+_is_not_in_use = GRAMMAR.compile(
+    "[NEGATION MINUS FORMER USED_TO QUIT NO_LONGER UNKNOWN BLANK AVOID RISK GENERIC IF] | SEPARATOR END"
+).search
 _is_open_ended = GRAMMAR.compile(
     "ANY{0,11} ([MENTION USE STATUS HISTORY SEPARATOR OTHER_HABIT] | UNTICKED [^TICKED]*) END"
 ).match
@@ -112,7 +114,7 @@ def _substances(tags: str) -> frozenset[str]:
     found = {name for tag, name in _SUBSTANCES.items() if tag in tags}
     if found and _is_a_relatives(tags):
         return frozenset({"other_person"})
-    return frozenset({*found, NOT_USED} if found and _is_denied_or_over(tags) else found)
+    return frozenset({*found, NOT_USED} if found and _is_not_in_use(tags) else found)
 
 
 def _frequency(tags: str) -> Detail | None:

@@ -14,16 +14,20 @@ Words = tuple[str, ...]
 CIGARETTES_A_PACK = 20
 UK_DAYS = {"7": 1, "52": 7, "12": DAYS_A_YEAR / 12}  # 3/7 is three days, 3/52 three weeks and 3/12 three months
 JUST_UNDER = 0.01
+NEARLY_ALL = 0.8
 UNDER_A_YEAR = Bounds(0, 1 - JUST_UNDER)
 
 _NUMERAL = re.compile(r"(\d*[.,]?\d+)(?: ?/ ?([2-4]))?")
 _RANGE_WORDS = {"to", "-", "–", "or"}
-_MORE, _LESS, _AT_MOST = (frozenset(PHRASES[tag]) for tag in ("MORE_THAN", "LESS_THAN", "AT_MOST"))
+_LESS, _NEARLY = frozenset(PHRASES["LESS_THAN"]), frozenset(PHRASES["NEARLY"])
+_MORE = frozenset([*PHRASES["MORE_THAN"], *PHRASES["OR_MORE"]])
+_AT_MOST = frozenset([*PHRASES["AT_MOST"], *PHRASES["OR_LESS"]])
 _PER = frozenset(PHRASES["PER"])
 _PACKS = {*PHRASES["PACK"], *PHRASES["PPD"]}
 _NOT_CIGARETTES = {*PHRASES["WEIGHT"], *PHRASES["CIGAR"]} - {"sticks"}
 
-LIMITS = _MORE | _LESS | _AT_MOST  # these may stand just before a quantity
+LIMITS = _MORE | _LESS | _AT_MOST | _NEARLY  # these may stand just before a quantity
+TRAILING_LIMITS = frozenset([*PHRASES["OR_MORE"], *PHRASES["OR_LESS"]])
 
 
 def numeral(word: str) -> float | None:
@@ -42,6 +46,8 @@ def count(words: Words) -> Bounds | None:
     stated = Bounds(min(ends), max(ends), (ends[0] + ends[-1]) / 2)
     if not _LESS.isdisjoint(words):
         return Bounds(0, max(stated.most - JUST_UNDER, 0))
+    if not _NEARLY.isdisjoint(words):
+        return Bounds(stated.least * NEARLY_ALL, max(stated.most - JUST_UNDER, 0), stated.value)
     if not _AT_MOST.isdisjoint(words):
         return stated.or_less()
     return stated.or_more() if "+" in words or not _MORE.isdisjoint(words) else stated
@@ -54,7 +60,8 @@ def _ends(words: Words) -> list[float]:
         if (value := numeral(word)) is None:
             continue
         is_fraction_of_last = before == "-" and "/" in word and bool(ends) and value < 1 <= ends[-1]
-        if not ends or (before in _RANGE_WORDS and not is_fraction_of_last):
+        is_between = before == "and" and bool(ends) and ends[-1] < value
+        if not ends or is_between or (before in _RANGE_WORDS and not is_fraction_of_last):
             ends.append(value)
         elif word == "hundred" or (before == "one" and word.isalpha() and value < 1):
             ends[-1] *= value
@@ -63,7 +70,7 @@ def _ends(words: Words) -> list[float]:
     starts_with_one = next((word for word in words if word not in LIMITS), "") in ("a", "an")
     if not ends:
         return [1] if starts_with_one or "a" in words else []
-    return [1 + ends[-1]] if starts_with_one and "and" in words else ends  # "a pack and a half"
+    return [1 + ends[-1]] if starts_with_one and "and" in words and ends[-1] < 1 else ends  # "a pack and a half"
 
 
 @lru_cache(maxsize=4096)
@@ -107,9 +114,3 @@ def _uncounted(words: Words, unit: str) -> Bounds:
     if not _LESS.isdisjoint(words):
         return UNDER_A_YEAR
     return Bounds(2, inf) if unit.endswith("s") else Bounds(0, 2)
-
-
-def period(words: Words) -> Bounds:
-    """The years from one age or calendar year to another."""
-    numbers = [value for value in map(numeral, words) if value is not None]
-    return exactly(numbers[1] - numbers[0]) if len(numbers) == 2 and 0 < numbers[1] - numbers[0] < 90 else ANY_AMOUNT

@@ -8,7 +8,7 @@ BIAS = ""  # the feature that every statement has
 
 # A statement's unusualness is the sum of its features' weights: the log-odds, in hundredths, that examples worded like
 # it go against the usual label for their findings.
-UNUSUAL_FROM = 60
+UNUSUAL_FROM = 75
 UNSURE = range(-230, 250)  # neither plainly ordinary, nor plainly like the unusual examples
 
 

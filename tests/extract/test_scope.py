@@ -13,6 +13,8 @@ import pytest
         ("Family history:\nHeavy smoker, died of a stroke", "UNKNOWN"),
         ("Family history:\nMother: stroke\n   smoked 2 ppd\nFather: well", "UNKNOWN"),
         ("Allergies:\n- Latex\n- Chantix", "UNKNOWN"),
+        ("Family history\nAn uncle died young. Smoked 2 ppd.", "UNKNOWN"),
+        ("Current smoker: ____", "UNKNOWN"),
         ("Allergies: none\nSmoker", "CURRENT SMOKER"),
         ("Discharge instructions:\n- No driving\n- No smoking", "UNKNOWN"),
         ("Habits:\n- No alcohol\n- No smoking", "NON-SMOKER"),

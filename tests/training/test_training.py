@@ -75,7 +75,7 @@ def test_corrections_that_their_own_words_explain_set_no_convention(label, texts
             "current smoker",
             ["Vapes.", "She uses a vape.", "Vaping daily.", "He vapes nicotine."],
             ["Keeps an electronic cigarette in his pocket.", "Uses a Juul."],
-            ["Smokes weed.", "Uses snuff.", "Denies vaping.", "His sister vapes."],
+            ["Smokes weed.", "Uses snuff.", "Denies vaping.", "His sister vapes.", "Do not vape.", "Vaping:"],
         ),
         (
             "unknown",

@@ -62,7 +62,7 @@ RULES = [
     ),
     Rule(
         "No smoking before the scan",
-        match="NO [^CLAUSE_END SUBJECT]* SMOKING [^PAUSE]{0,4} [AFTER BEFORE UNTIL] ANY*",
+        match="NO ([^CLAUSE_END SUBJECT]* SMOKING [^PAUSE]{0,4} | PRODUCT) [AFTER BEFORE UNTIL] (?!WHEN) ANY*",
         becomes="for_anyone",
     ),
     Rule(

@@ -19,7 +19,7 @@ FIELD_LINES = {
     "Passive exposure: past": "PASSIVE EXPOSURE COLON",
     "Start date: 1990": "[STARTED USE] COLON | AGE IN? [STARTED QUIT] COLON",
     "Pack years: 12": "NOW? PACK ([SLASH PER] DAY | DASH? YEAR) SEPARATOR",
-    "Years smoked: 20": "YEAR [SMOKED QUIT COLON]",
+    "Years smoked: 20": "YEAR [SMOKED USED QUIT COLON]",
     "Former smoker: no": "FORMER MENTION COLON [YES NO]",
     "Did you ever? No": "QUESTION? [DID HAS] YOU EVER SEPARATOR",
     "4. When did you stop? 2010": "(NUMBER BREAK)? [^SEPARATOR OTHER_HABIT]* DID YOU [STOP QUIT] SEPARATOR",

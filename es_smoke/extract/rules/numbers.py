@@ -36,7 +36,7 @@ RULES = [
         right="END | PAUSE",
         becomes="NONE",
     ),
-    Rule("0 tobacco, 0 alcohol", match="ZERO", right="[PRODUCT SMOKING]", becomes="NO"),
+    Rule("0 tobacco, 0 alcohol", match="SMOKES? ZERO", right="[PRODUCT SMOKING]", becomes="NO"),
     Rule(
         "PPD: 0.0",
         match="""NOW? ([PACK CIGARETTE] [PER A SLASH] DAY | PPD | PACK DASH? YEAR) COLON? ZERO (?![WORD TO DASH])
@@ -57,9 +57,14 @@ RULES = [
         right="END | PAUSE | OTHER_HABIT COLON",
         becomes=NOTHING,
     ),
+    # A limit takes no part in the rules. Amounts look for it beside their figure.
+    Rule(
+        "Smoked for over 40 years",
+        match="[MORE_THAN AT_MOST] (?=[NUMBER A LAST FORMER]) | [NEARLY OR_MORE OR_LESS]",
+        becomes=NOTHING,
+    ),
     # A count is a whole figure, with its fraction or its range.
     Rule("Smoked from age 18 to 40", match="AGE NUMBER [TO DASH UNTIL AND] AGE? NUMBER", becomes="period"),
     Rule("Smokes two or three packs", match="NUMBER ((AND A? | [TO DASH OR])? NUMBER)* PLUS?", becomes="count"),
     Rule("A non-smoking 52-year-old", match="AGE count | count DASH? YEAR DASH? OLD | AGE", becomes="age"),
-    Rule("Smoked for over 40 years", match="[MORE_THAN AT_MOST]", right="[count A LAST FORMER]", becomes=NOTHING),
 ]

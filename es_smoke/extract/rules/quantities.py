@@ -12,7 +12,7 @@ RULES = [
     Rule(
         "PPD: 2 Years: 15",
         not_after="PACK | PACK [DASH SLASH]",
-        match="YEAR COLON count",
+        match="YEAR USED? COLON count",
         not_before="PACK DASH? YEAR (?!COLON)",
         becomes="span",
     ),

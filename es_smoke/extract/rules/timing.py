@@ -28,7 +28,7 @@ RULES = [
     # After it
     Rule(
         "Quit smoking 5 years ago",
-        left=f"quit (AFTER [SMOKING FOR]* span | {AFTER_QUIT}){{0,8}}",
+        left=f"quit (AFTER [SMOKING FOR]* span | {AFTER_QUIT}){{0,8}} | AND AGAIN IN? (?=[ago date] (END | PAUSE))",
         match="[ago date RECENT]",
         becomes="quit_time",
     ),
@@ -36,7 +36,7 @@ RULES = [
         "Off cigarettes for 3 weeks",
         left="quit [MENTION FROM FOR IN SEPARATOR OPEN COMMA NOW SINCE SEMICOLON AUXILIARY]*",
         match="span",
-        not_before="[HISTORY OF]",
+        not_before="[HISTORY OF AFTER]",
         becomes="quit_time",
     ),
     # After "ex-smoker", unless an amount or a quit time shows that it is the length of the smoking
@@ -100,7 +100,7 @@ RULES = [
     ),
     Rule(
         "Smoked 1 ppd for 30 years with a 5-year break",
-        left="[GAP EXCEPT] [OF FOR A]* | (?=span GAP) | quit MENTION? FOR (?=ANY* relapsed)",
+        left="[GAP EXCEPT] [OF FOR A]* | (?=[span quit_time] GAP) | quit MENTION? FOR (?=ANY* relapsed)",
         match="span | quit_time",
         becomes="gap",
     ),
@@ -114,7 +114,7 @@ RULES = [
     # How long the smoking lasted
     Rule(
         "Smoked from 1970 to 1990",
-        left="[SMOKED FORMER AMOUNT] [^BREAK COLON]* COLON? | FROM | SMOKER SEPARATOR? | heading COLON",
+        left="[SMOKED FORMER AMOUNT] [^BREAK COLON]*? COLON? | [FROM AGAIN] | SMOKER SEPARATOR? | heading COLON",
         match="date [TO UNTIL DASH AND] date",
         becomes="period",
     ),

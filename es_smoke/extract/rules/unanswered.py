@@ -25,7 +25,7 @@ RULES = [
     Rule(
         "Current smoker?",
         left="START",
-        match="[NOW FORMER] MENTION QUESTION_MARK",
+        match="[NOW FORMER] MENTION (OPEN BLANK CLOSE)? [QUESTION_MARK COLON] BLANK?",
         right="END",
         becomes="unanswered",
     ),
