@@ -56,12 +56,14 @@ class Layout(NamedTuple):
     def note(self, document: Document, dates: DateColumn) -> Note:
         """Raises InputError. Texts are joined by line breaks, and of several patients or dates the first counts."""
         source = source_of(document)
-        texts, patient = _all(source, self.text), as_id(_first(source, self.patient))
+        text, patient = source.get(self.text), as_id(_first(source, self.patient))
+        if type(text) is not str:
+            texts = values_at(source, self.text)
+            text = "\n".join(map(as_text, texts)) if texts else None
         if patient and len(patient.encode()) > LONGEST_ID:
             raise InputError(f"the patient id is longer than {LONGEST_ID} bytes.")
-        text = as_text("\n".join(map(as_text, texts)) if len(texts) > 1 else next(iter(texts), None))
         label = as_label(_first(source, self.label)) if self.label else None
-        return Note(text, document.id, patient, dates[self._date(document, source)], label)
+        return Note(as_text(text), document.id, patient, dates[self._date(document, source)], label)
 
     def _date(self, document: Document, source: dict[str, Any]) -> Any:
         written = _first(source, self.date)
@@ -92,9 +94,5 @@ def paths_in(source: dict[str, Any], prefix: str = "") -> Iterator[str]:
         yield from paths_in(value, f"{prefix}{name}.") if isinstance(value, dict) else [prefix + name]
 
 
-def _all(source: dict[str, Any], path: str) -> list[Any]:
-    return [value] if type(value := source.get(path)) is str else values_at(source, path)
-
-
 def _first(source: dict[str, Any], path: str) -> Any:
-    return next(iter(_all(source, path)), None)
+    return value if type(value := source.get(path)) is str else next(iter(values_at(source, path)), None)
