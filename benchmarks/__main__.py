@@ -1,4 +1,7 @@
-"""Times whole es-smoke commands, in turn with peers, and prints a Markdown table of medians."""
+"""Times whole es-smoke commands, in turn with peers, and prints a Markdown table of medians. It needs Linux.
+
+"serial" is the share of CPU time that the first process took, start-up included.
+"""
 
 import argparse
 import os
@@ -7,12 +10,13 @@ import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
+from statistics import median
 
 from benchmarks import inputs
 from benchmarks.measure import Case
 from benchmarks.suites import Suites
 
-SUITES = ("classify", "paper", "formats", "annotate", "startup", "scaling")
+SUITES = [name for name, member in vars(Suites).items() if callable(member) and not name.startswith("_")]
 
 
 def arguments() -> argparse.Namespace:
@@ -27,12 +31,13 @@ def arguments() -> argparse.Namespace:
 
 
 def print_table(peers: list[Case], ours: list[Case], notes: int) -> None:
-    print("| command | seconds | a second | peak MB |", *(f"× {peer.name} |" for peer in peers))
-    print("| --- |", "---: | " * (3 + len(peers)))
+    print("| command | seconds | a second | CPU seconds | serial | peak MB |", *(f"× {peer.name} |" for peer in peers))
+    print("| --- |", "---: | " * (5 + len(peers)))
     for case in (*peers, *ours):
-        figures = f"{case.median_seconds:.2f} | {case.rate:,.0f} | {case.peak_bytes / 1e6:.0f}"
-        ratios = (f"{case.rate / peer.rate:.1f} |" if case.items == notes else "|" for peer in peers)
-        print(f"| {case.name} | {figures} |", *ratios)
+        times = f"{case.median_seconds:.2f} | {case.rate:,.0f} | {median(case.cpu_seconds):.2f}"
+        serial = f"{median(case.serial_shares):.0%}" if case.serial_shares else ""
+        ratios = (f"{case.rate / peer.rate:.2f} |" if case.items == notes else "|" for peer in peers)
+        print(f"| {case.name} | {times} | {serial} | {case.peak_bytes / 1e6:.0f} |", *ratios)
 
 
 def main() -> None:
@@ -45,6 +50,7 @@ def main() -> None:
     with ExitStack() as cleanup:
         scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
         os.environ |= {"ES_SMOKE_HOME": str(scratch / "home"), "ES_SMOKE_URL": ""}
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an ordinary install has its bytecode
         suites = Suites(options.corpus, notes, scratch, options.url, options.labelled, cleanup)
         ours = [case for suite in options.suite or ["classify"] for case in getattr(suites, suite)()]
         for run in range(options.runs):
@@ -52,7 +58,8 @@ def main() -> None:
                 inputs.warm(options.corpus)
                 case.run()
                 print(f"run {run + 1}: {case.name}: {case.seconds[-1]:.2f} s", file=sys.stderr)
-    print_table(peers, ours, notes)
+    if ours:
+        print_table(peers, ours, notes)
 
 
 main()

@@ -77,7 +77,7 @@ def as_folder(corpus: Path, target: Path) -> None:
 
 
 def as_index(corpus: Path, cluster: Cluster, index: str) -> None:
-    mappings = {"dynamic": False, "properties": {"date": {"type": "date"}}}
+    mappings = {"dynamic": False, "properties": {"date": {"type": "date"}, "patient_id": {"type": "keyword"}}}
     cluster.request("create the notes index", "PUT", path(index), {"mappings": mappings})
     for batch in batches(corpus, 2000):
         body = "".join(f"{json.dumps({'index': {'_id': row.pop('id')}})}\n{json.dumps(row)}\n" for row in batch)

@@ -1,5 +1,6 @@
 """The time and memory of one whole command, start-up included."""
 
+import os
 import subprocess
 import threading
 import time
@@ -16,10 +17,12 @@ SAMPLE_SECONDS = 0.25
 @dataclass
 class Case:
     name: str
-    command: str  # for the shell
+    command: str  # for the shell; only one that starts with `exec` has its serial share measured
     items: int
     prepare: Callable[[], object] = lambda: None  # before each run, and not timed
     seconds: list[float] = field(default_factory=list)
+    cpu_seconds: list[float] = field(default_factory=list)
+    serial_shares: list[float] = field(default_factory=list)  # of CPU time, spent in the first process
     peak_bytes: int = 0
 
     @property
@@ -36,9 +39,15 @@ class Case:
         process = psutil.Popen(self.command, shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
         finished = threading.Event()
         threading.Thread(target=self._watch_memory, args=(process, finished), daemon=True).start()
-        _, messages = process.communicate()
+        messages = process.stderr.read()
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)  # until it is reaped, Linux keeps its times
         self.seconds.append(time.perf_counter() - started)
         finished.set()
+        user, system, *children = process.cpu_times()[:4]
+        self.cpu_seconds.append(user + system + sum(children))
+        if self.command.startswith("exec "):
+            self.serial_shares.append((user + system) / self.cpu_seconds[-1])
+        process.communicate()
         if process.returncode:
             raise SystemExit(f"{self.name} failed:\n{messages}")
 

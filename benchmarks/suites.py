@@ -14,14 +14,16 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks import inputs
+from benchmarks import inputs, patients, readers
 from benchmarks.measure import Case
 from es_smoke import Settings
 from es_smoke.cluster.connection import Cluster, path
 from es_smoke.cluster.failures import RequestError
 
-PYTHON = shlex.quote(sys.executable)
-ES_SMOKE = shlex.quote(str(Path(sys.executable).with_name("es-smoke")))
+PYTHON = f"exec {shlex.quote(sys.executable)}"
+ES_SMOKE = f"exec {shlex.quote(str(Path(sys.executable).with_name('es-smoke')))}"
+SITE_SENTENCES = 100_000
+ONE_NOTE = "--text 'Quit smoking in 1999.'"
 
 
 @dataclass
@@ -60,8 +62,37 @@ class Suites:
             command = f"{ES_SMOKE} classify {shlex.quote(str(self.scratch / name))}"
             yield Case(f"classify {name}", command, self.notes, prepare=partial(inputs.warm, self.scratch / name))
         corpus = shlex.quote(str(self.corpus))
-        yield Case("classify standard input", f"cat {corpus} | {ES_SMOKE} classify -", self.notes)
+        yield Case("classify standard input", f"{ES_SMOKE} classify - < {corpus}", self.notes)
+        for name in ("results.csv", "results.parquet"):
+            command = f"{ES_SMOKE} classify {corpus} -o {shlex.quote(str(self.scratch / name))}"
+            yield Case(f"classify to {name}", command, self.notes)
         yield Case("Python API", f"{PYTHON} -m benchmarks.api {corpus}", self.notes)
+
+    def readers(self) -> Iterator[Case]:
+        return readers.cases(ES_SMOKE, self.corpus, self.scratch)
+
+    def patients(self) -> Iterator[Case]:
+        return patients.cases(ES_SMOKE, self.scratch)
+
+    def memory(self) -> Iterator[Case]:
+        """The corpus five times over, whose peak should be that of `classify`."""
+        corpora = shlex.join([str(self.corpus)] * 5)
+        for engine, options in self._engines():
+            command = f"{ES_SMOKE} classify {options} {corpora}"
+            yield Case(f"classify, {5 * self.notes:,} notes, {engine}", command, 5 * self.notes)
+
+    def site(self) -> Iterator[Case]:
+        """With a site's own large index. Its sentences are the statements in the corpus, as es-smoke labels them."""
+        sentences = shlex.quote(str(self._sample(self._sentences(), SITE_SENTENCES)))
+        for engine, options in self._engines(sentences):
+            command = f"{ES_SMOKE} classify {options}"
+            yield Case(f"classify, site index, {engine}", f"{command} {shlex.quote(str(self.corpus))}", self.notes)
+            yield Case(f"one note, site index, {engine}", f"{command} {ONE_NOTE}", 1)
+
+    def spark(self) -> Iterator[Case]:
+        """It counts the JVMs' time too, so it runs once, and prints its own figures."""
+        subprocess.run([sys.executable, "-m", "benchmarks.spark", self.corpus], check=True)
+        return iter(())
 
     def annotate(self) -> Iterator[Case]:
         if not self.url:
@@ -72,32 +103,49 @@ class Suites:
         yield Case("annotate", command, self.notes, prepare=lambda: self._delete(results))
         yield Case("annotate, nothing new", command, self.notes)
 
+    def write_back(self) -> Iterator[Case]:
+        if not self.url:
+            return
+        notes, results, people = self._new_name(), self._new_name(), self._new_name()
+
+        def afresh() -> None:
+            for name in (notes, results, people):
+                self._delete(name)
+            inputs.as_index(self.corpus, self._cluster(), notes)
+
+        copies = f"--patients-index {people} --write-back smoking"
+        command = f"{ES_SMOKE} annotate {dict(self._engines())['cluster']} {notes} {results} {copies}"
+        yield Case("annotate, with patients and write-back", command, self.notes, prepare=afresh)
+        yield Case("the same, nothing new", command, self.notes)
+
     def startup(self) -> Iterator[Case]:
         yield Case("import elasticsearch", f"{PYTHON} -c 'import elasticsearch'", 1)
         for engine, options in self._engines():
-            yield Case(f"one note, {engine}", f"{ES_SMOKE} classify {options} --text 'Quit smoking in 1999.'", 1)
+            yield Case(f"one note, {engine}", f"{ES_SMOKE} classify {options} {ONE_NOTE}", 1)
 
     def scaling(self) -> Iterator[Case]:
         """Each job at two sizes, ten times apart, on the built-in engine."""
         home = f"--home {shlex.quote(str(self.scratch / 'scaling'))}"
-        results = subprocess.check_output([*shlex.split(ES_SMOKE), "classify", self.corpus], stderr=subprocess.DEVNULL)
-        found = [json.loads(line) for line in results.splitlines()]
-        sentences = [{"text": e["text"], "label": e["label"]} for result in found for e in result["evidence"]]
-        for job, records, sizes in (
-            (f"index {home}", sentences, (10_000, 100_000)),
-            (f"evaluate --folds 5 {home}", sentences, (1_000, 10_000)),
-            ("patients", found, (100_000, 1_000_000)),
+        sentences = self._sentences()
+        for job, sizes in (
+            (f"index --replace {home}", (10_000, SITE_SENTENCES)),
+            (f"evaluate --folds 5 {home}", (1_000, 10_000)),
         ):
             for size in sizes:
-                file = self._sample(records, size)
+                file = self._sample(sentences, size)
                 yield Case(f"{job.split()[0]}, {size:,} rows", f"{ES_SMOKE} {job} {shlex.quote(str(file))}", size)
 
+    def _sentences(self) -> list[inputs.Row]:
+        command = [sys.executable, "-m", "es_smoke", "classify", str(self.corpus)]
+        results = map(json.loads, subprocess.check_output(command, stderr=subprocess.DEVNULL).splitlines())
+        return [{"text": found["text"], "label": found["label"]} for result in results for found in result["evidence"]]
+
     def _sample(self, records: list[inputs.Row], size: int) -> Path:
-        file, patients = self.scratch / f"{uuid.uuid4().hex}.jsonl", random.Random(0)
+        file, rng = self.scratch / f"{uuid.uuid4().hex}.jsonl", random.Random(0)
         with file.open("w", encoding="utf-8") as lines:
             for number, record in enumerate(islice(cycle(records), size)):
                 print(
-                    json.dumps(record | {"id": str(number), "patient_id": str(patients.randrange(size // 20))}),
+                    json.dumps(record | {"id": str(number), "patient_id": str(rng.randrange(size // 20))}),
                     file=lines,
                 )
         return file
