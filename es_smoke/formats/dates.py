@@ -3,7 +3,6 @@
 import datetime
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any
 
 from es_smoke.errors import InputError
@@ -32,9 +31,11 @@ def parse_date(value: object, order: DateOrder | None = None) -> datetime.date |
         return datetime.date(value.year, value.month, value.day)
     if (text := as_name(value)) is None:
         return None
-    with suppress(ValueError):
+    try:
         if text[4:5] == "-" and not text[10:11].isdigit():
             return datetime.date.fromisoformat(text[:10])
+    except ValueError:
+        pass
     try:
         if _COMPACT.fullmatch(text):
             return datetime.date.fromisoformat(text[:8])

@@ -4,7 +4,8 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from contextlib import suppress
+from itertools import chain, count, islice
 from typing import IO, Any
 
 import msgspec
@@ -62,13 +63,11 @@ def _is_resource(record: Record, columns: Columns) -> bool:
 
 
 def _lines(blocks: Iterable[bytes]) -> Iterator[dict[int, Any]]:
-    first = 1
+    rows = count(1)
     for block in blocks:
-        lines = io.BytesIO(block).readlines()  # several times faster than splitlines
-        if len(lines) == 1:
-            lines = block.splitlines()
-        yield {row: _line(line) for row, line in enumerate(lines, first) if line and not line.isspace()}
-        first += len(lines)
+        has_line_feeds = block.find(b"\n", 0, -1) >= 0
+        lines = io.BytesIO(block) if has_line_feeds else block.splitlines()  # the first is several times faster
+        yield {row: _line(line) for line, row in zip(lines, rows, strict=False) if line and not line.isspace()}
 
 
 def _items(blocks: Iterable[bytes]) -> Iterator[dict[int, Any]]:
@@ -86,11 +85,11 @@ def _items(blocks: Iterable[bytes]) -> Iterator[dict[int, Any]]:
 
 
 def _line(line: bytes) -> Any:
-    for parse in msgspec.json.decode, _lenient:
-        try:
-            return parse(line)
-        except (ValueError, msgspec.DecodeError, RecursionError):
-            continue
+    try:
+        return msgspec.json.decode(line)
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        with suppress(ValueError, RecursionError):
+            return _lenient(line)
     return line
 
 

@@ -14,5 +14,5 @@ def write(file: IO[bytes], rows: Rows) -> None:
 
 
 def _encoded(version: int, rows: list[Any]) -> bytes:
-    lines = msgspec.json.Encoder().encode_lines(rows)
-    return lines.replace(b"}\n", b',"format":%d}\n' % version)  # a line break inside a string is escaped
+    encode, line_end = msgspec.json.Encoder().encode, b',"format":%d}\n' % version
+    return b"".join([encode(row)[:-1] + line_end for row in rows])
