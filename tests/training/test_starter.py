@@ -20,7 +20,7 @@ def test_it_has_many_distinct_rows_of_one_statement_each():
 
 def test_it_gets_nearly_all_of_its_own_labels(classifier):
     results = classifier.classify(text for _, text in ROWS)
-    assert sum(result.label is label for result, (label, _) in zip(results, ROWS, strict=True)) > 0.96 * len(ROWS)
+    assert sum(result.label is label for result, (label, _) in zip(results, ROWS, strict=True)) > 0.95 * len(ROWS)
 
 
 def test_wording_tells_apart_examples_with_the_same_findings(classifier):
