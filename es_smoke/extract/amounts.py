@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from math import inf
 from operator import add, itemgetter
 
 from es_smoke.extract import values
@@ -25,6 +26,7 @@ _ON_AND_OFF = frozenset(PHRASES["ON_AND_OFF"])
 _ends_in_denial = GRAMMAR.compile("NOT [HAS HAD A WORD]{0,3} END").search
 _answered_no = GRAMMAR.compile("[OR_MORE HISTORY]? SEPARATOR NO (END | PAUSE)").match
 _before_an_event = GRAMMAR.compile("BEFORE [HIS A WORD SUBJECT RELATIVE]").match
+_has_lengths_left = GRAMMAR.compile("FOR NUMBER").search
 _has_a_second_spell = GRAMMAR.compile("[AGAIN RELAPSE]").search
 
 Placed = tuple[int, Bounds]  # a figure, and where it stands among the statement's words
@@ -69,7 +71,7 @@ def amounts_in(
     if len(periods) > 1 >= len(rates):  # unlike two lengths of time, two periods cannot be the same years twice
         periods = {(): (0, reduce(add, (years for _, years in periods.values())))}
     if times := sorted([*times, *periods.values()], key=itemgetter(0)):
-        _add_the_years(found, rates, times, is_steady=_ON_AND_OFF.isdisjoint(words), relapsed=relapsed)
+        _add_the_years(found, rates, times, tags, is_steady=_ON_AND_OFF.isdisjoint(words), relapsed=relapsed)
     return found
 
 
@@ -90,7 +92,7 @@ def _period(found: Amounts, said: Words, calendar: Calendar) -> Bounds:
 
 
 def _add_the_years(
-    found: Amounts, rates: list[Placed], times: list[Placed], *, is_steady: bool, relapsed: bool
+    found: Amounts, rates: list[Placed], times: list[Placed], tags: str, *, is_steady: bool, relapsed: bool
 ) -> None:
     """Each time goes with the rate nearest to it. Two times for one rate may add up, or say the same twice."""
     paired = {min(rates, key=lambda rate: _distance(rate[0], at)): years for at, years in times} if rates else {}
@@ -106,7 +108,9 @@ def _add_the_years(
     elif len(rates) > 1 and found.pack_years is None:
         found.pack_years = reduce(add, (rate * years for (_, rate), years in paired.items()))
         if len(paired) < len(rates):  # some rate lasted for a time that is not given
-            found.pack_years = found.pack_years.or_more()
+            is_all_but_the_present = not _has_lengths_left(tags, max(at for at, _ in times) + 1)
+            total = found.pack_years
+            found.pack_years = Bounds(total.least, inf, total.value if is_all_but_the_present else None)
 
 
 def _distance(rate_at: int, time_at: int) -> int:

@@ -42,7 +42,9 @@ def _days(words: Words, today: datetime.date, order: DateOrder | None) -> list[d
     numbers = _NUMBERS(" ".join(words))
     month = next((MONTHS[word] for word in words if word in MONTHS), None)
     year_leads = bool(numbers) and len(numbers[0]) == 4
-    if numbers and (month is None or len(numbers[-1]) == 4 or len(numbers) == 2 or words[-1][0] == "'"):
+    if numbers and (
+        month is None or len(numbers[-1]) == 4 or len(numbers) == 2 or words[-1][0] == "'" or int(numbers[-1]) > 31
+    ):
         year = int(numbers.pop(0 if year_leads else -1))
         if year < 100:
             year += 2000 if year <= today.year % 100 + 1 else 1900

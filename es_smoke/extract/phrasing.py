@@ -45,7 +45,9 @@ def teachable_features(statement: Statement) -> set[str]:
     """What a site's few sentences may have in common. A tag counts only beside a finding, and so within its scope."""
     words, tags, after_rules = statement.phrasing
     found = {word for word in words if word.isalpha()}
-    found.update(filter(None, map(_topic_of, words)), map(" ".join, pairwise(words)))
+    found.update(map(" ".join, pairwise(words)))
+    topics = list(filter(None, map(_topic_of, found)))
+    found.update(topics, (f"{FINDINGS}{statement.findings} & {topic}" for topic in topics))
     found.update(FINDING + finding for finding in statement.findings.split())
     found.add(FINDINGS + statement.findings)
     for pair in pairwise(map(_NAMES.__getitem__, after_rules)):

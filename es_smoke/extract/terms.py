@@ -95,7 +95,7 @@ class TermMaker:
         if statement.findings in VAGUE:
             return "vague"
         usual = self._wording.usual.get(statement.findings, statement.findings)
-        return f"unusual {usual}" if statement.telling else str(usual)
+        return f"{usual}{' stopped' if statement.detail == 'quit' else ''}{' unusual' if statement.telling else ''}"
 
     def lesson_terms(self, statement: Statement) -> list[str]:
         lessons = self._lessons.get(self.kind(statement))

@@ -28,7 +28,7 @@ SHAPES = {
     "ZERO": re.compile(r"0(\.0+)?"),
     "UK_SPAN": re.compile(r"\d+/(7|12|52)"),
     "NUMBER": re.compile(r"[1-3] ?/ ?[2-4]|\d{0,3}[.,]?\d{1,3}"),
-    "SMOKER": re.compile(r"smok[a-z]?r[a-z]*"),  # misspelt, or run into the next word
+    "SMOKER": re.compile(r"[a-z]*smok[a-z]?r[a-z]*"),  # misspelt, or run into another word
     "SMOKING": re.compile(r"smok[ing]{2}[a-z]*"),
     "COLON": re.compile(r"\.\.\.+"),  # a dotted leader
     "TICKED": re.compile(r"[\[(_][^{]*[x✓✔].*|[✓✔☑☒■●◉]"),

@@ -68,10 +68,12 @@ def lessons_in(
 def _reaches(wrong: _ByFeature, in_site: _ByFeature, in_starter: _ByFeature) -> Iterator[Reach]:
     for feature, corrections in wrong.items():
         label = Counter(sentence.example.label for _, sentence in corrections).most_common(1)[0][0]
-        kinds = frozenset(["vague", *(kind for kind, sentence in corrections if sentence.example.label is label)])
+        seen = Counter(kind for kind, sentence in corrections if sentence.example.label is label)
+        is_one_word = feature.isalpha()  # it may mean something else in another kind of statement
+        kinds = frozenset(["vague", *(kind for kind, count in seen.items() if count > 1 or not is_one_word)])
         reached = in_site.within(feature, kinds)
         backing = [sentence for sentence in reached if sentence.example.label is label]
-        if len(backing) < AGREEMENT * len(reached) or (len(backing) == 1 and not _is_novel(feature)):
+        if not backing or len(backing) < AGREEMENT * len(reached) or (len(backing) == 1 and not _is_novel(feature)):
             continue
         overturned = [s for s in in_starter.within(feature, kinds) if s.example.label is not label]
         yield Reach(feature, kinds, label, backing, overturned)

@@ -38,6 +38,8 @@ DAY = datetime.date(2025, 6, 30)
         ("Seen with his 80-year-old mother. Smokes 1 ppd since age 16.", None),
         ("A 58-year-old. Smoked 1 ppd from age 18. Ex-smoker.", None),
         ("Smoker, under 10 pack-years.", None),
+        ("A six pack-year history.", 6),
+        ("Smoked 1 ppd for 5 years and 3 ppd for 10 more.", None),
         ("Temp 98 F. A 30 year old man. Smokes 1 ppd since age 18.", 12),
         ("16 F Foley placed. Smokes 1 ppd since age 12.", None),
         ("Smokes 1 or 1/2 ppd for 16 years.", 12),

@@ -83,8 +83,14 @@ def test_corrections_that_their_own_words_explain_set_no_convention(label, texts
             ["Currently smokes cigars at weddings."],
             ["Smokes cigars and cigarettes.", "Smoker.", "Never smoked cigars."],
         ),
+        (
+            "current smoker",
+            ["Smokes cannabis.", "She smokes marijuana daily.", "Weed smoker.", "He smokes a joint every day."],
+            ["Smokes pot with friends."],
+            ["Smokes heroin.", "Denies smoking cannabis."],
+        ),
     ],
-    ids=["a local code", "vaping counts", "cigars do not"],
+    ids=["a local code", "vaping counts", "cigars do not", "cannabis counts"],
 )
 def test_a_lesson_reaches_other_wordings_and_no_further(label, texts, follows, stays):
     version = taught(*((text, label) for text in texts)).version

@@ -8,7 +8,7 @@ ANSWER_ENDS = "END | [PAUSE SEPARATOR CLOSE OPEN SLASH FOR count date habit USED
 RULES = [
     # Questions that are put in the negative, or reported
     Rule("Non-smoker: yes", match=f"NON SMOKER {THEN} YES", becomes="denied"),
-    Rule("Non-smoker: no", match=f"NON SMOKER {THEN} NO", becomes="SMOKER"),
+    Rule("Non-smoker: no", match=f"NON SMOKER {THEN} NO", right="END | PAUSE", becomes="SMOKER"),
     Rule(
         "Asked whether he smokes, he said no",
         match="(WHETHER SUBJECT [AUXILIARY EVER]* | INTEND) MENTION [COMMA SUBJECT]* SAYS [NO NEVER]",

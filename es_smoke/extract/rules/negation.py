@@ -54,7 +54,12 @@ RULES = [
         right="SAYS | DOES SMOKE",
         becomes="WORD",
     ),
-    Rule("Migraine without aura, smoking", match="WITHOUT WORD+", right="COMMA (?![^CLAUSE_END]* OR)", becomes="WORD"),
+    Rule(
+        "Migraine without aura, smoking",
+        match="WITHOUT WORD [^PAUSE DASH TOPIC]*",
+        right="DASH | COMMA (?![^CLAUSE_END]* OR)",
+        becomes="WORD",
+    ),
     Rule(
         "No alcohol, occasional cigar",
         match=f"[NO WITHOUT] {OTHER_ITEMS} [COMMA AND SLASH]",
