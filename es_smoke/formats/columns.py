@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from itertools import chain, product
 
 from msgspec import Struct
 
@@ -19,10 +19,17 @@ NOTE_NAMES = {
     "date": "note_date date note_datetime chart_date chart_time service_date date_of_service document_date"
     " report_date encounter_date visit_date contact_date note_time datetime timestamp",
 }
+_NUMBERINGS = product(
+    ("", "note", "text", "line", "blob"),
+    ("seq", "sequence", "line", "part", "chunk", "segment", "piece", "fragment", "page"),
+    ("", "no", "num", "nbr", "number", "id", "index", "order"),
+)
 # Epic keeps a long note in numbered rows, and every version of it under a contact number of its own.
 SPLIT_NAMES = {
     "line": "line note_line line_number line_num line_no line_nbr",
     "version": "note_csn_id contact_serial_num",
+    # These may as well count a patient's notes, so they are never joined unasked.
+    "numbering": " ".join(map("".join, _NUMBERINGS)) + " text_order sort_order ordinal position row_num row_number",
 }
 LABEL_NAMES = {"label": "label smoking_status smoking_label smoking status class", "predicted": "predicted"}
 _LONGEST_NAME = 200
@@ -75,6 +82,7 @@ class Columns:
     def fit(self, header: Sequence[object]) -> tuple[bool, int]:
         """Sorts rows by how much they look like the header."""
         found = self.find(header)
+        found.pop("numbering", None)
         return self._required[0] in found, len(set(found.values()))
 
     def require(self, header: Sequence[object]) -> dict[str, int]:
@@ -87,7 +95,7 @@ class Columns:
                 raise InputError(f"no {field} column was found. {self._advice(field)}")
         names = list(map(plain, header))
         for field, at in found.items():
-            if names.count(names[at]) > 1:
+            if names.count(names[at]) > 1 and field != "numbering":
                 raise InputError(f"two columns have the name of the {field} column. Rename one.")
         return found
 

@@ -17,7 +17,7 @@ from es_smoke.formats.files.file_reading import FileReading, OnError, raised
 from es_smoke.formats.files.opening import links_in
 from es_smoke.formats.files.recognition import is_one_note
 from es_smoke.formats.files.sources import Source, find_sources
-from es_smoke.formats.files.split_notes import SplitNotes, is_split
+from es_smoke.formats.files.split_notes import SplitNotes, is_split, refuse_numbered_repeats
 from es_smoke.formats.files.tally import OnNotice
 from es_smoke.formats.pieces import Batch
 from es_smoke.formats.writing.sheet import unguarded
@@ -85,12 +85,14 @@ class NoteReader:
 
     def notes_of(self, reading: FileReading, batches: Iterable[Batch]) -> Iterator[list[Note]]:
         rows, any_text, split, tally = 0, False, None, reading.tally
+        seen: dict[str, tuple[str, int]] = {}
         for batch in batches:
             rows, any_text = rows + len(batch.rows), any_text or any(cell != "" for cell in batch.column("text"))
             split = is_split(batch) if split is None else split
             if split:
                 self.split_notes.add(reading, batch)
                 continue
+            refuse_numbered_repeats(reading, batch, seen)
             tally.watch(batch.column("text"))
             if self._labelled:
                 further = [field for field in batch.cells if field not in NOTE_NAMES | SPLIT_NAMES | LABEL_NAMES]

@@ -182,3 +182,8 @@ def test_an_archive_is_read_as_a_folder(read):
 def test_an_archive_that_expands_hugely_is_refused(read):
     with pytest.raises(InputError, match="limit"):
         read("a.zip", archive({"a.txt": b" " * 51_000_000}))
+
+
+def test_an_attachment_that_was_never_encoded_is_an_error(read):
+    body = '<nonXMLBody><text representation="B64">Never smoked at all</text></nonXMLBody>'  # 16 letters, so it decodes
+    assert "base64" in read("a.xml", ccda(NOTE, body)).errors[0]

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 from striprtf.striprtf import rtf_to_text
 
@@ -32,6 +32,11 @@ def test_plain_text_is_untouched(text):
         ('<p>Has <del>never </del>smoked<span style="display: none"> daily</span></p>', "Has smoked"),
         ("<div>&lt;p&gt;Escaped&lt;/p&gt;</div>", "Escaped"),
         (RTF % r"Doesn\'92t smoke.\par Caf\u233?", "Doesn’t smoke.\nCafé"),
+        (RTF % "Cough." + "\r\n" + RTF % r"Smokes \{daily." + "\0", "Cough.\nSmokes {daily."),
+        (RTF % "Cough." + " Addendum: smokes.", "Cough.\nAddendum: smokes."),
+        (RTF % r"{\pict\bin3 {{a}Well.", "Well."),
+        ("<p>Smokes \ud800</p>", "Smokes \ufffd"),
+        ('<p hidden>Smoker</p><p style="visibility: hidden">Smoker</p><p>Well</p>', "Well"),
         (RTF % r"Tobacco:\cell Never\cell\row", "Tobacco:\tNever"),
         (RTF % r"Has {\deleted never }smoked\v  daily\v0 .", "Has smoked."),
         (RTF % r"\u-10179?\u-8532? \u-10179?", "🚬 \ufffd"),
@@ -39,6 +44,14 @@ def test_plain_text_is_untouched(text):
 )
 def test_markup_is_read_as_it_is_shown(markup, text):
     assert readable(markup) == text
+
+
+@pytest.mark.parametrize(
+    ("rtf", "cause"), [((RTF % "Smoker until 1990")[:-12], "cut short"), (RTF % r"Smoker} until\par 1990", "damaged")]
+)
+def test_rtf_that_is_not_whole_is_an_error(rtf, cause):
+    with pytest.raises(InputError, match=cause):
+        readable(rtf)
 
 
 def test_the_limit_on_depth():
@@ -58,7 +71,11 @@ PARTS = ["<p>", "</p>", "<br>", "&lt;", "&amp;", "lt;", "br>", "<", " ", "\n", "
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(PARTS), max_size=12).map("".join))
 def test_reading_twice_changes_nothing(text):
-    assert readable(readable(text)) == readable(text)
+    try:
+        once = readable(text)
+    except InputError:
+        reject()
+    assert readable(once) == once
 
 
 RTF_PIECES = [
@@ -68,9 +85,8 @@ RTF_PIECES = [
     r"\uc2\u233 ",
     r"\uc6\u233",
     r"\'e9",
-    "{",
-    "}",
-    r"{\*\x ",
+    "{a few more words}",
+    r"{\*\x a few more words}",
     "\\ ",
     "\n",
 ]

@@ -65,3 +65,18 @@ def test_split_notes_need_an_id(read):
 @pytest.mark.parametrize("lines", [("1", "2", "3"), ("Medicare", "Private", "Private")])
 def test_another_kind_of_line_splits_nothing(read, lines):
     assert read("a.csv", "id,line,text\nx,{},a\ny,{},b\nz,{},c\n".format(*lines)).texts == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("column", ["SEQ", "BLOB_SEQ_NUM", "Part No", "chunk_index"])
+def test_rows_numbered_under_another_name_are_joined_only_when_asked(read, save, column):
+    save("a.csv", f"NOTE_ID,{column},TEXT\n7,1,Has never\n8,1,Well.\n7,2,smoked.\n")
+    save("a.jsonl", "".join(f'{{"id": 7, "{column}": {n}, "text": "Part {n}"}}\n' for n in (0, 1)))
+    for name in ("a.csv", "a.jsonl"):
+        with pytest.raises(InputError, match="--line-column"):
+            read(name)
+    assert read("a.csv", line_column=column).texts == ["Has never\nsmoked.", "Well."]
+
+
+@pytest.mark.parametrize("rows", ["7,2,a\n8,2,b\n9,5,c\n", "7,1,a\n7,2,a\n8,1,c\n", ",1,a\n,2,b\n,3,c\n"])
+def test_a_sequence_of_whole_notes_splits_nothing(read, rows):
+    assert len(read("a.csv", f"note_id,note_seq,text\n{rows}").notes) == 3

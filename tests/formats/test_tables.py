@@ -38,6 +38,12 @@ def test_a_sql_clients_rule_and_row_count(read, footer):
     [
         "id|text\n1|Whole.\n2|She has never\n\nsmoked.\n3|Whole.\n",
         "id,text\n1,Whole.\n2,She has never\nsmoked, drunk, or vaped.\n3,Whole.\n",
+        "id,text\n1,Whole.\n2,Smoker\nuntil 1990, when he quit\n3,Whole.\n",
+        "id,text\n1,Whole.\n2,Smoker until\n1990, when he quit\n3,Whole.\n",
+        "id,text\n1,Whole.\n2,She has\nnever\nsmoked, she says\nCough,wheeze\n3,Whole.\n",
+        "id|text\n1|Whole.\n2|Smoker\nuntil 1990|no alcohol\n3|Whole.\n",
+        "id,text,mrn\n1,Whole.,7\n2,Smoker, daily\nuntil 1990,7\n3,Whole.,7\n",
+        "id,text,mrn\n1,Whole.,7\n2,Smoker\nuntil 1990, then quit,7\n3,Whole.,7\n",
         "text|id\nWhole.|1\nShe has never\nsmoked.|2\nWhole.|3\n",
         "id|text|mrn\n1|Whole.|7\n2|She has never\nsmoked.|7\n3|Whole.|7\n",
     ],
@@ -46,6 +52,15 @@ def test_a_line_break_outside_quotes_gives_no_fragment(read, content):
     reading = read("a.csv", content)
     assert reading.ids == ["1", "3"]
     assert all("line break" in error for error in reading.errors)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["note 1,a\nnote 2,b\n", "pre-op,a\nclinic letter,b\n", "9,a\n10, b\n", "1,a\nNULL,b\n", "x7Kq,a\nxBKq,b\n"],
+)
+def test_unusual_ids_are_not_taken_for_lines_of_a_note(read, rows):
+    reading = read("a.csv", f"id,text\n{rows}")
+    assert (len(reading.notes), reading.errors) == (2, [])
 
 
 def test_a_broken_row_of_its_own_spares_the_one_above(read):

@@ -13,6 +13,7 @@ from es_smoke.formats.markup import readable
 _TYPES = {"plain": "text", "html": "html", "rtf": "rtf", "wordprocessingml": "docx", "docx": "docx", "pdf": "pdf"}
 _FORMATS = [*_TYPES.values(), None]
 _SIGNATURES = {b"%PDF": "pdf", b"PK\x03\x04": "docx"}
+_WORDS = re.compile(r"\s*+\S{1,19}+ ++\S")  # base64 is wrapped only in long lines
 _CHARSET = re.compile(r'charset\s*=\s*"?(?!utf-?8|us-ascii|iso-8859-1\b)([\w-]+)', re.IGNORECASE)  # `decode` has those
 
 
@@ -24,6 +25,8 @@ def preference(media_type: str) -> int:
 
 def attachment_text(encoded: str, media_type: str) -> str:
     """`encoded` is base64."""
+    if _WORDS.match(encoded):
+        raise InputError("its attachment is plain words, where base64 is expected. Encode it when you export it.")
     try:
         if "\n" in encoded or " " in encoded or "\r" in encoded:
             encoded = "".join(encoded.split())

@@ -11,7 +11,7 @@ _BLOCKS = "html body p div br hr li ul ol dl dt tr table caption pre blockquote 
 BLOCK_TAGS = frozenset([*_BLOCKS.split(), *(f"h{level}" for level in range(1, 7))])
 _EDGES = dict.fromkeys(BLOCK_TAGS, "\n") | {"td": "\t", "th": "\t", "dd": " ", "option": " ", "textarea": " "}
 _UNSEEN_TAGS = frozenset({"title", "script", "style", "template", "xml", "del", "s", "strike"})
-_UNSEEN_STYLE = re.compile(r"display\s*:\s*none|line-through")
+_UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through")
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*(?:pre|break-spaces)")
 _CLASS_RULE = re.compile(r"\.([\w-]+)")
 _SPACES = re.compile(r"\s+")
@@ -22,7 +22,7 @@ def html_text(html: str, keep_lines: bool = False) -> str:
 
     page = _Page(keep_lines)
     parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
-    data = b"<html>" + html.encode(errors="replace")
+    data = b"<html>" + html.encode(errors="xmlcharrefreplace")
     for start in range(0, len(data), 1 << 16):  # the parser raises only once it has used up what it was fed
         parser.feed(data[start : start + (1 << 16)])
     return "\n".join(filter(None, map(str.strip, parser.close().splitlines())))

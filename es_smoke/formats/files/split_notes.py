@@ -11,7 +11,7 @@ from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from es_smoke.errors import InputError
-from es_smoke.formats.cells import NULLS, as_id, as_label, as_name, as_text
+from es_smoke.formats.cells import BLANKS, NULLS, as_id, as_label, as_name, as_text
 from es_smoke.formats.decoding import decode
 from es_smoke.formats.files.file_reading import FileReading
 from es_smoke.formats.pieces import Batch
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import sqlite3
 
 _LEAST_CUT_WIDTH = 250
+_IDS_REMEMBERED = 100_000
 _IN_ORDER = """
     SELECT id, version, line, text, patient, day, label, file, unit, row
     FROM (SELECT rowid AS at, min(rowid) OVER (PARTITION BY id, version) AS first, line AS number FROM parts)
@@ -51,6 +52,20 @@ def is_split(batch: Batch) -> bool:
     if "id" not in batch.cells:
         return 1 < len(set(numbers)) < len(numbers)
     return len(numbers) < 3 or any(len(set(map(str, cells))) < len(cells) for cells in (numbers, batch.cells["id"]))
+
+
+def refuse_numbered_repeats(reading: FileReading, batch: Batch, seen: dict[str, tuple[str, int]]) -> None:
+    """Raises if rows with one id have different texts, and a column such as SEQ numbers them."""
+    if not batch.cells.keys() >= {"id", "numbering"}:
+        return
+    if len(seen) > _IDS_REMEMBERED:
+        seen.clear()
+    for row, name, cell, text in zip(batch.rows, *map(batch.column, ("id", "numbering", "text")), strict=True):
+        number, digest = str(cell).strip().removesuffix(".0"), hash(str(text))
+        first_number, first_digest = seen.setdefault(str(name), (number, digest))
+        if number != first_number and digest != first_digest and number.isdecimal() and str(name) not in BLANKS:
+            advice = "Name the column that numbers them with --line-column, or each note's own id with --id-column."
+            raise reading.error(f"its id is repeated, so notes seem to be split over rows. {advice}", batch.unit, row)
 
 
 class SplitNotes:

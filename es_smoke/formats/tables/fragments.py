@@ -1,15 +1,18 @@
-"""A line break outside quotes leaves a full row with only a part of its text, next to rows that do not fit."""
+"""A line break outside quotes leaves rows with only a part of a text. Some of them have the right number of cells."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from es_smoke.formats.cells import BLANKS
 from es_smoke.formats.pieces import Unreadable
 from es_smoke.formats.tables.table import Row, Table, is_filler
 
 Numbered = tuple[int, Row | Unreadable]
 
 _FRAGMENT = "its text seems to have a line break outside quotes. Export it with quotes around the text."
+_WORDS = re.compile(r"[^\W\d]\S* +\S|\S +[^\W\d]")
+_REST_OF_SENTENCE = re.compile(r" [a-z]+\b")
 
 
 class UnderQuote(tuple[str, ...]):
@@ -22,19 +25,37 @@ def without_fragments(rows: Iterable[Numbered], table: Table, separator: str) ->
     filled = ((number, row) for number, row in rows if isinstance(row, Unreadable) or not is_filler(row))
     above: Row | Unreadable = table.header
     number, row = next(filled, (0, above))
+    record, is_stray = table.header, False  # the last row to start a record, and whether this one goes on with its text
     for next_number, below in chain(filled, [(0, above)] if number else []):
+        if not isinstance(row, Unreadable) and len(row) > at and not is_stray:
+            record = row
+        runs_on = at > 0 and not isinstance(below, Unreadable) and _runs_on(record, below, table)
         verdict = row
         if not isinstance(row, Unreadable) and len(row) == width:
             is_end = at == 0 and not isinstance(above, Unreadable) and len(above) < width and not table.fits(above)
-            is_start = 0 < at == width - 1 and _runs_on(row, below, table)
-            if (is_end or is_start) and separator not in row[at] and "\n" not in row[at]:  # or it had quotes
+            is_start = runs_on and (at == width - 1 or row[at + 1].startswith(" "))
+            if (is_stray or is_end or is_start) and separator not in row[at] and "\n" not in row[at]:  # or had quotes
                 verdict = Unreadable(number, _FRAGMENT, cells=row)
         yield number, verdict
-        above, number, row = row, next_number, below
+        above, number, row, is_stray = row, next_number, below, runs_on
 
 
-def _runs_on(row: Row, below: Row | Unreadable, table: Table) -> bool:
-    if isinstance(below, (Unreadable, UnderQuote)) or table.fits(below):
+def _runs_on(record: Row, below: Row, table: Table) -> bool:
+    """Whether `below` is more of the record's text. A row of its own starts as the record does, even if it is broken."""
+    key, start = record[0], below[0]
+    if len(below) != len(table.header) and not table.fits(below):
+        return not isinstance(below, UnderQuote) and (len(below) == 1 or _shape(key) != _shape(start))
+    if (start.isdecimal() and len(start) == len(key)) or start in BLANKS or below == table.header:
         return False
-    shapes = {re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", cells[0])) for cells in (row, below)}
-    return len(below) == 1 or len(shapes) > 1  # a broken row of its own starts with an id like the one above
+    if below[1][:1] == " " != record[1][:1] and _is_key(key):  # "until 1990, when he quit"
+        is_unlike = abs(len(start) - len(key)) > 1 and bool(_REST_OF_SENTENCE.match(below[1]))
+        return is_unlike or _shape(key) != _shape(start)
+    return (" " in start and bool(_WORDS.search(start)) and _is_key(key)) or (start.isalpha() and key.isdecimal())
+
+
+def _is_key(cell: str) -> bool:
+    return any(map(str.isdecimal, cell)) and not _WORDS.search(cell)
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", cell))
