@@ -25,6 +25,13 @@ SCAN = b"q 612 0 0 792 0 0 cm /Scan Do Q "
         (["OBX|1|TX|^Note||One\ntwo||||||F"], "One\ntwo"),
         (["OBX|1|ST|^Note||One", "OBX|2|ST|^Note||two", "NTE|1||three"], "One\ntwo\nthree"),
         (["OBX|1|CWE|72166-2^Smoking status||8517006^Former smoker"], "Smoking status: Former smoker"),
+        (["OBX|10|TX|||three", "OBX|9|TX|||One", "NTE|1||two"], "One\ntwo\nthree"),
+        (["OBX|1|TX|||One", "OBX|2|TX|||two", "OBX|1|TX|||three"], "One\ntwo\nthree"),
+        (["OBX|1|SN|^Pack years||^10^-^30"], "Pack years: 10-30"),
+        (["OBX|1|SN|^Smokes||>^10|cigarettes"], "Smokes: >10 cigarettes"),
+        (["OBX|1|CWE|72166-2^^LN||266919005^^SCT"], "Smoking status: Never smoker"),
+        (["OBX|1|CWE|^Tobacco||4^^L^^Quit"], "Tobacco: Quit"),
+        (["OBX|1|TX|^Result||5|per day|||||F"], "5"),
         (["OBX|1|TX|^Alcohol||No", "OBX|2|TX|^Tobacco||Yes"], "Alcohol: No\nTobacco: Yes"),
         (["OBX|1|TX|^Note||Wrong patient||||||W", "OBX|2|TX|^Note||Right||||||F"], "Right"),
         ([f"OBX|1|ED|^Note||^AP^PDF^Base64^{encoded(pdf('In a PDF.'))}"], "In a PDF."),
@@ -61,8 +68,12 @@ def test_each_order_in_an_oru_is_its_own_patients_note(read):
         ("TXA|2", "two TXA"),
         ("ADD|smoked.", "continued"),
         ("0BX|1|TX|^Note||Smokes.", "not a segment"),
+        ("OBX|1|TX|^Note||Smoker | quit 1990||||||F", "not escaped"),
+        ("OBX|1|FT|^Note||Smoker|no", "not escaped"),
+        ("NTE|1||Smoker | quit 1990", "not escaped"),
+        ("OBX|1|CWE|^Smoking status||4^^L", "unknown code"),
     ],
-    ids=range(5),
+    ids=range(9),
 )
 def test_a_bad_message_spares_the_next(read, body, cause):
     reading = read("a.hl7", message(NOTE, body) + message(NOTE))
@@ -187,3 +198,44 @@ def test_an_archive_that_expands_hugely_is_refused(read):
 def test_an_attachment_that_was_never_encoded_is_an_error(read):
     body = '<nonXMLBody><text representation="B64">Never smoked at all</text></nonXMLBody>'  # 16 letters, so it decodes
     assert "base64" in read("a.xml", ccda(NOTE, body)).errors[0]
+
+
+def test_an_hl7_file_that_breaks_off_in_a_text(read):
+    whole = message(NOTE, "OBX|1|TX|||Well.||||||F") + message(NOTE, "OBX|1|TX|||Smoker until 1990||||||F")
+    reading = read("a.hl7", whole[: whole.index(" until")])
+    assert reading.texts == ["Well."]
+    assert "cut short" in reading.errors[0]
+    assert read("b.hl7", whole.rstrip()).errors == read("c.hl7", whole.replace("||||||F", "").rstrip()).errors == []
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "text"),
+    [
+        (["Alcohol:", "Smoker:"], ["No", "Yes"], "Alcohol: No\nSmoker: Yes"),
+        (["Smoker", "Alcohol use"], ["No", "Yes"], "Smoker No\nAlcohol use Yes"),
+        (["History:", "She has never in her", "life smoked."], ["He came in", "with her", "today."], None),
+    ],
+)
+def test_a_pdf_form_is_read_across_and_prose_down(read, left, right, text):
+    drawn = (
+        f"BT /F 12 Tf {x} {700 - 20 * row} Td ({words}) Tj ET "
+        for x, column in ((50, left), (300, right))
+        for row, words in enumerate(column)
+    )
+    assert read("a.pdf", pdf("".join(drawn).encode())).texts == [text or "\n".join(left + right)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "text"),
+    [
+        ([["Smoker", "Diabetic"], ["No", "Yes"]], "Smoker: No\tDiabetic: Yes"),
+        ([["Tobacco", "Type", "Packs/day"], ["Quit", "", "2"]], "Tobacco: Quit\tPacks/day: 2"),
+        ([["Tobacco", "Pipe"], ["Alcohol", "None"]], "Tobacco\tPipe\nAlcohol\tNone"),
+    ],
+)
+def test_a_word_tables_headings_go_beside_its_values(read, rows, text):
+    document = docx.Document()
+    for row, texts in zip(document.add_table(len(rows), len(rows[0])).rows, rows, strict=True):
+        for cell, words in zip(row.cells, texts, strict=True):
+            cell.text = words
+    assert read("a.docx", saved(document.save)).texts == [text]

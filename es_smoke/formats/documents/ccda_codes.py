@@ -1,4 +1,4 @@
-"""The codes and words that reading C-CDA needs."""
+"""The codes and words that reading C-CDA needs. HL7 v2 and Word share some."""
 
 import re
 
@@ -33,3 +33,10 @@ STATUSES = {
 
 TOBACCO_HEADING = re.compile(r"smok|tobacco|pack", re.IGNORECASE)
 AMOUNT = re.compile(r"pack|ppd|cigarettes|years")
+# In a table whose header is not marked: a heading that is never an answer, and an answer that is never a heading.
+OTHER_HEADING = re.compile(
+    r"(?:alcohol|etoh|drugs?|caffeine)(?: use)?|packs?(?:/| per | a )day|pack.years|years(?: used| smoked)?"
+    r"|(?:quit |start )?date|types?|comments?|name|age|sex",
+    re.IGNORECASE,
+)
+ANSWER = re.compile(r"yes|no|y|n|never|none|former|current|denies|[☒☐✓]", re.IGNORECASE)

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from es_smoke.errors import InputError
+from es_smoke.formats.documents import ccda_codes as codes
 
 MAX_XML_BYTES = 10_000_000
 MAX_UNPACKED_BYTES = 100_000_000
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_HEADING_CHARACTERS = 40
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNSEEN = frozenset({"del", "moveFrom", "pPr", "sdtPr", "Fallback"})  # a Fallback repeats a text box
 _WINGDINGS = {"F0FE": "☒", "F0FD": "☒", "F078": "☒", "F0FC": "✓", "F0A8": "☐", "F06F": "☐", "F071": "☐"}
@@ -55,12 +57,44 @@ def _words(element: Any) -> Iterator[str]:
             yield from [entry.get(f"{_W}val") for entry in element.iter(f"{_W}listEntry")][chosen : chosen + 1]
         case "r" if _is_on(element, f"rPr/{_W}vanish") or _is_on(element, f"rPr/{_W}strike"):
             pass
-        case "tr":
-            yield "\t".join(filter(None, ("".join(_words(cell)).strip() for cell in element))) + "\n"
+        case "tbl":
+            yield from ("\t".join(filter(None, row)) + "\n" for row in _table_rows(element))
         case _ if name not in _UNSEEN:
             for child in element:
                 yield from _words(child)
             yield "\n" if name == "p" else _CHARACTERS.get(name, "")
+
+
+def _table_rows(table: Any) -> list[list[str]]:
+    """Headings such as "Smoker" go beside their values, as in C-CDA."""
+    elements = list(_children(table, "tr"))
+    rows = [["".join(_words(cell)).strip() for cell in _children(row, "tc")] for row in elements]
+    if len(rows) < 2 or not codes.TOBACCO_HEADING.search(" ".join(rows[0])) or not _is_header(elements[0], *rows[:2]):
+        return rows
+    names = [name.rstrip(":") for name in rows[0]]
+    return [
+        [f"{name}: {cell}" if name and cell else cell for name, cell in zip(names, row, strict=True)]
+        if len(row) == len(names)
+        else row
+        for row in rows[1:]
+    ]
+
+
+def _is_header(element: Any, top: list[str], below: list[str]) -> bool:
+    """Word seldom marks one, and the top row may as well be a name and its value, such as Tobacco and Never."""
+    if len(top) != len(below) or any(len(cell) > _HEADING_CHARACTERS or codes.ANSWER.fullmatch(cell) for cell in top):
+        return False
+    is_marked = _is_on(element, f"trPr/{_W}tblHeader")
+    return is_marked or any(map(codes.OTHER_HEADING.fullmatch, top[1:])) or bool(codes.ANSWER.fullmatch(below[0]))
+
+
+def _children(parent: Any, name: str) -> Iterator[Any]:
+    """A form control or a tracked change may wrap a row or a cell."""
+    for child in parent:
+        if child.tag == _W + name:
+            yield child
+        elif str(child.tag).removeprefix(_W) not in _UNSEEN:
+            yield from _children(child, name)
 
 
 def _is_on(element: Any, path: str) -> bool:

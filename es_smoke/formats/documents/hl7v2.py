@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import IO, Any
 
 from es_smoke.errors import InputError
 from es_smoke.formats.columns import Columns
 from es_smoke.formats.decoding import MAX_RECORD_BYTES, decode, utf8_blocks
-from es_smoke.formats.documents.attachments import attachment_text
-from es_smoke.formats.markup import readable
+from es_smoke.formats.documents.hl7v2_values import Segment, component, field, report_text
 from es_smoke.formats.pieces import PassedOver, Piece, Unreadable, from_notes
 
 MAX_FIELDS = 300_000
@@ -20,55 +19,53 @@ _HEADER = re.compile(r"MSH[^\w\s]{4}")
 _LINE = re.compile("[^\r\n\x0b\x1a\x1c\ufeff]+")  # without the marks that frame a message in transit
 _SEGMENT_NAME = re.compile("[A-Z][A-Z0-9]{2}")
 _NEEDED = ("MSH", "PID", "TXA", "OBR", "OBX", "NTE")
-_NARRATIVE_TYPES = ("TX", "FT", "ED", "")
 _WITHDRAWN = ("D", "W", "X")  # OBX-11: deleted, wrong, or never obtained
 # Where to look, best first.
 _IDS = (("TXA", 12), ("OBR", 3), ("OBR", 2), ("MSH", 10))
 _DATES = (("TXA", 4), ("TXA", 6), ("OBR", 7), ("TXA", 7), ("OBR", 22), ("MSH", 7))
 
 
-class _Segment(list[str]):
-    """Its fields, each whole, by number. `marks` is the library's reading of the message's separators."""
-
-    def __init__(self, line: str, marks: Any) -> None:
-        super().__init__(line.split(marks.separators[1]))
-        self.marks = marks
-        if self[0] == "MSH":
-            self.insert(1, marks.separators[1])  # MSH-1 is the separator itself
-
-
 def read(file: IO[bytes], columns: Columns) -> Iterator[Piece]:
-    for number, lines in enumerate(_messages(file), 1):
+    for number, (lines, is_cut) in enumerate(_messages(file), 1):
         try:
+            if is_cut:
+                raise InputError("the file is cut short inside its text. Export it again, whole.")
             reports = list(_reports(_parsed(lines)))
             if not reports:
                 yield PassedOver("HL7 messages without a note")
             for context, body in reports:
-                note = _text(body), _first(context, _IDS), _patient(context), _date(context)
+                note = report_text(body), _first(context, _IDS), _patient(context), _date(context)
                 yield from_notes({number: note}, "message")
         except InputError as error:
             yield Unreadable(number, str(error), "message")
 
 
-def _messages(file: IO[bytes]) -> Iterator[list[str]]:
+def _messages(file: IO[bytes]) -> Iterator[tuple[list[str], bool]]:
+    """Each message's lines, and whether the file breaks off in them."""
     lines: list[str] = []
-    size = 0
+    before, size, block = lines, 0, b""
     for block in utf8_blocks(file):
         for line in _LINE.findall(decode(block)):
             if _HEADER.match(line):
                 if lines:
-                    yield lines
-                lines, size = [], 0
+                    yield lines, False
+                before, lines, size = lines, [], 0
             if line.strip() and (lines or not line.startswith(("FHS", "BHS", "BTS", "FTS"))):
                 lines.append(line)
                 size += len(line)
             if size > MAX_RECORD_BYTES or len(lines) > MAX_FIELDS:
                 raise InputError(_TOO_LARGE)
     if lines:
-        yield lines
+        yield lines, not block.endswith((b"\r", b"\n", b"\x1c")) and _stops_early(before + lines)
 
 
-def _parsed(lines: list[str]) -> list[_Segment]:
+def _stops_early(lines: list[str]) -> bool:
+    """Whether the last OBX stops in its text, where the one before it goes on. Some senders always stop there."""
+    fields = [line.count(line[3:4]) for line in lines if line.startswith("OBX")]
+    return lines[-1].startswith("OBX") and len(fields) > 1 and fields[-1] <= 5 < fields[-2]
+
+
+def _parsed(lines: list[str]) -> list[Segment]:
     if not _HEADER.match(lines[0]):
         raise InputError("it does not start with an MSH segment, so it is not HL7 v2.")
     separators, segments = lines[0][3:8], list[list[str]]()
@@ -88,7 +85,7 @@ def _parsed(lines: list[str]) -> list[_Segment]:
     if names.count("TXA") > 1:
         raise InputError("it has two TXA segments, so the start of a message is lost. Export it again.")
     marks = _marks(f"MSH{separators}{separators[0]}")
-    return [_Segment(line, marks) for line in text.strip().split("\r")]
+    return [Segment(line, marks) for line in text.strip().split("\r")]
 
 
 @lru_cache(16)
@@ -108,9 +105,9 @@ def _is_in_text(lines: list[str], separator: str) -> bool:
     return is_open and (lines[0][:3], lines[0].count(separator)) in (("OBX", 5), ("NTE", 3))
 
 
-def _reports(message: list[_Segment]) -> Iterator[tuple[dict[str, _Segment], list[_Segment]]]:
+def _reports(message: list[Segment]) -> Iterator[tuple[dict[str, Segment], list[Segment]]]:
     """Each run of OBX and NTE segments, after the segments that say whose it is."""
-    context: dict[str, _Segment] = {}
+    context: dict[str, Segment] = {}
     for is_body, run in groupby(message, lambda segment: segment[0] in ("OBX", "NTE")):
         if not is_body:
             for segment in run:
@@ -118,90 +115,36 @@ def _reports(message: list[_Segment]) -> Iterator[tuple[dict[str, _Segment], lis
                     context.pop("OBR", None)
                 context[segment[0]] = segment
             continue
-        body = [segment for segment in run if _field(segment, 11) not in _WITHDRAWN]
-        is_cancelled = _field(context.get("TXA"), 19) == "CA" or _field(context.get("OBR"), 25) == "X"
+        body = [segment for segment in _in_order(list(run)) if field(segment, 11) not in _WITHDRAWN]
+        is_cancelled = field(context.get("TXA"), 19) == "CA" or field(context.get("OBR"), 25) == "X"
         if body and context.keys() & {"TXA", "OBR", "PID"} and not is_cancelled:
             yield dict(context), body
 
 
-def _text(body: list[_Segment]) -> str:
-    """A line for each value. The name of what was observed heads it, unless it only names the whole note."""
-
-    def kind_and_name(segment: _Segment) -> tuple[str, str]:
-        return ("NTE", "") if segment[0] == "NTE" else (_field(segment, 2), _component(segment, 3, 2))
-
-    runs = [(kind, name, list(run)) for (kind, name), run in groupby(body, kind_and_name)]
-    has_parts = len({name for kind, name, _ in runs if kind not in ("NTE", "ED")}) > 1
-    texts = []
-    for kind, name, run in runs:
-        is_named = name and kind != "ED" and (has_parts or (kind not in _NARRATIVE_TYPES and len(run) == 1))
-        text = _value(kind, run)
-        texts.append(f"{name}: {text}" if is_named else text)
-    return "\n".join(texts)
+def _in_order(run: list[Segment]) -> list[Segment]:
+    """By set id, unless those are missing or start again. An NTE stays under its OBX."""
+    numbers = [field(segment, 1) for segment in run if segment[0] == "OBX"]
+    if len(set(numbers)) < len(numbers) or not all(number.isdecimal() and len(number) < 10 for number in numbers):
+        return run
+    places = accumulate(run, lambda place, segment: int(segment[1]) if segment[0] == "OBX" else place, initial=-1)
+    return [segment for _, segment in sorted(zip(list(places)[1:], run, strict=True), key=lambda pair: pair[0])]
 
 
-def _value(kind: str, run: list[_Segment]) -> str:
-    marks = run[0].marks
-    if kind == "RP":
-        raise InputError("it only points to its document. Export it with the document inside.")
-    if kind == "ED":
-        if _component(run[0], 5, 4).lower() != "base64":
-            return readable(_unescaped("".join(_component(segment, 5, 5) for segment in run), marks))
-        data = _unescaped("".join(_component(segment, 5, 5) for segment in run), marks)
-        media_type = f"{_component(run[0], 5, 2)}/{_component(run[0], 5, 3)}"
-        media_type = re.sub(r"(?i)^(?:text|tx)?/(?:te?xt)?$", "text/plain", media_type)
-        return "\n".join(attachment_text(part, media_type) for part in re.findall("[^=]+=*", data.strip()))
-    if kind in ("CE", "CWE", "CNE"):
-        values = [_component(segment, 5, 2) or _component(segment, 5, 1) for segment in run]
-    elif kind == "NM":
-        values = [f"{_field(segment, 5)} {_component(segment, 6, 1)}".strip() for segment in run]
-    else:
-        values = [_field(segment, 3 if kind == "NTE" else 5) for segment in run]
-    return readable(_unescaped("\n".join(values).replace(marks.separators[2], "\n"), marks))
-
-
-def _unescaped(text: str, marks: Any) -> str:
-    """The library would drop the rest of a text after a lone backslash, and log it, so it gets only sound escapes."""
-
-    def character(match: re.Match[str]) -> str:
-        if match["hex"]:
-            return decode(bytes.fromhex(match["hex"]))
-        if match["separator"]:
-            return str(marks.unescape(match[0]))
-        return "\n" if match["line"] else ""
-
-    escapes = (
-        r"(?P<separator>[FSTRE])|X(?P<hex>(?:[0-9A-Fa-f]{2})++)|(?P<line>\.(?:br|ce|sp ?\d*+))|[HN]|\.[a-z]{2}[ +\d-]*+"
-    )
-    return re.sub(f"{re.escape(marks.esc)}(?:{escapes}){re.escape(marks.esc)}", character, text)
-
-
-def _field(segment: _Segment | None, number: int) -> str:
-    value = segment[number] if segment and number < len(segment) else ""
-    return "" if value == '""' else value  # HL7's null
-
-
-def _component(segment: _Segment | None, field: int, number: int) -> str:
-    value = _field(segment, field)
-    parts = value.split(segment.marks.separators[3]) if segment else []
-    return parts[number - 1] if number <= len(parts) else ""
-
-
-def _first(context: dict[str, _Segment], places: tuple[tuple[str, int], ...]) -> str:
+def _first(context: dict[str, Segment], places: tuple[tuple[str, int], ...]) -> str:
     # Epic leaves the first components of a document's number empty.
-    parts = (_component(context.get(name), field, number) for name, field in places for number in (1, 3))
+    parts = (component(context.get(name), place, number) for name, place in places for number in (1, 3))
     return next(filter(None, parts), "")
 
 
-def _date(context: dict[str, _Segment]) -> str:
-    days = (_field(context.get(name), field)[:8] for name, field in _DATES)
+def _date(context: dict[str, Segment]) -> str:
+    days = (field(context.get(name), place)[:8] for name, place in _DATES)
     return next((day for day in days if len(day) == 8), "")
 
 
-def _patient(context: dict[str, _Segment]) -> str | None:
+def _patient(context: dict[str, Segment]) -> str | None:
     """The medical record number, or else the first identifier."""
     if (pid := context.get("PID")) is None:
         return None
-    listed = (_field(pid, 3) or _field(pid, 2)).split(pid.marks.separators[2])
+    listed = (field(pid, 3) or field(pid, 2)).split(pid.marks.separators[2])
     identifiers = [identifier.split(pid.marks.separators[3]) for identifier in listed]
     return next((parts for parts in identifiers if parts[4:5] in (["MR"], ["MRN"])), identifiers[0])[0]

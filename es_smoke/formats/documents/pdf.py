@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from typing import Any
 
 from es_smoke.errors import InputError
+from es_smoke.formats.documents.pdf_forms import page_text
 
 MAX_PAGES = 2000
 MAX_UNPACKED_BYTES = 20_000_000  # without pictures, which are never unpacked
@@ -32,7 +33,7 @@ def pdf_text(data: bytes) -> str:
         raise InputError("the PDF is damaged, or has a password. Export it again.") from None
     if not re.search(r"[^\W\d]{2}", text):
         raise InputError(f"the PDF {_SCANNED}")
-    return re.sub("[\x02\ufffe]", "", text.replace("\r\n", "\n"))  # PDFium's marks for a hyphen at a line's end
+    return re.sub("[\x02\ufffe]", "", text)  # PDFium's marks for a hyphen at a line's end
 
 
 def _page_text(document: Any, number: int) -> str:
@@ -42,7 +43,7 @@ def _page_text(document: Any, number: int) -> str:
         with closing(document[number]) as page:
             page.flatten()  # what was typed into a form becomes part of the page
     with closing(document[number]) as page:
-        text: str = page.get_textpage().get_text_range()
+        text = page_text(page.get_textpage())
         if len(text.strip()) < _STAMP_CHARACTERS:
             boxes = (picture.get_bounds() for picture in page.get_objects([FPDF_PAGEOBJ_IMAGE]))
             covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)

@@ -41,7 +41,7 @@ def without_fragments(rows: Iterable[Numbered], table: Table, separator: str) ->
 
 
 def _runs_on(record: Row, below: Row, table: Table) -> bool:
-    """Whether `below` is more of the record's text. A row of its own starts as the record does, even if it is broken."""
+    """Whether `below` is more of the record's text. A row of its own, even a broken one, starts likewise."""
     key, start = record[0], below[0]
     if len(below) != len(table.header) and not table.fits(below):
         return not isinstance(below, UnderQuote) and (len(below) == 1 or _shape(key) != _shape(start))
