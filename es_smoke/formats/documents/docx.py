@@ -19,11 +19,16 @@ _WINGDINGS = {"F0FE": "☒", "F0FD": "☒", "F078": "☒", "F0FC": "✓", "F0A8"
 
 
 def docx_text(data: bytes) -> str:
-    import docx
+    from docx.opc.constants import CONTENT_TYPE
+    from docx.opc.pkgreader import PackageReader
+    from docx.oxml.parser import parse_xml
 
     try:
         _check_size(zipfile.ZipFile(io.BytesIO(data)).infolist())
-        body = docx.Document(io.BytesIO(data)).element.body
+        # Not `docx.Document`, which parses the styles too, and keeps megabytes of them until garbage is collected.
+        parts = PackageReader.from_file(io.BytesIO(data)).iter_sparts()  # type: ignore[no-untyped-call]
+        (main,) = (xml for _, kind, _, xml in parts if kind == CONTENT_TYPE.WML_DOCUMENT_MAIN)
+        (body,) = parse_xml(main).iterchildren(f"{_W}body")
         text = "".join(_words(body)).strip()
     except InputError:
         raise

@@ -24,7 +24,7 @@ Attempt = Callable[[Iterable[Share]], Iterator[Outcome | None]]  # what comes of
 LEAST_PARTS = 5
 RUN_OF_FILES = 1000
 # The formats of small files, and how many text files take as long to read as one of them.
-_EFFORTS = {"text": 1, "html": 5, "rtf": 10, "xml": 20, "hl7": 5, "docx": 50, "pdf": 50}
+_EFFORTS = {"text": 1, "html": 5, "rtf": 10, "xml": 20, "hl7": 5, "docx": 20, "pdf": 50}
 
 
 class Shared(NamedTuple):
