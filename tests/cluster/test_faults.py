@@ -147,13 +147,24 @@ def test_no_log_or_traceback_holds_a_note_or_the_password(server, proxy, annotat
     assert password not in shown
 
 
-def test_a_restart_during_a_run_leaves_no_gap(cli, server, proxy, annotate, notes, results, expected):
+def test_a_restart_leaves_no_gap_for_a_run_or_a_follower(cli, server, proxy, annotate, notes, results, expected):
     def restart(*_):
         server.restart()
 
-    proxy.inject(NEXT_PAGE, restart, on=(2,))
-    done = cli("annotate", notes, results, "--page-size", 100)
-    assert proxy.injected == 1
+    growing, followed = sample.put(server, sample.unique("notes"), sample.documents(1)), sample.unique("results")
+    with sample.start_python(
+        "-m", "es_smoke", "annotate", growing, followed, "--follow", "--url", server.url
+    ) as follower:
+        try:
+            sample.wait_for(lambda: sample.index_names(server, f"{followed}*"), pause=0.1)
+            proxy.inject(NEXT_PAGE, restart, on=(2,))
+            done = cli("annotate", notes, results, "--page-size", 100)
+            server.call("GET", f"/_cluster/health/{followed}?wait_for_status=yellow")
+            sample.put(server, growing, sample.documents(3))
+            sample.wait_for(lambda: len(sample.labels(server, followed)) == 3, pause=0.2)
+        finally:
+            follower.terminate()
+    assert (proxy.injected, follower.returncode) == (1, 0)
     assert json.loads(done.stdout)["classified"] == 600
     assert sample.labels(server, results) == expected
 
