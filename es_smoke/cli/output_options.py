@@ -8,7 +8,7 @@ from typing import Annotated, TypeVar
 
 from typer import Exit, Option
 
-from es_smoke.cli import table
+from es_smoke.cli import rows_text
 from es_smoke.cli.terminal import say
 from es_smoke.errors import InputError, UsageError
 from es_smoke.formats import refuse_overwrite
@@ -30,7 +30,7 @@ def choose_writer(output: Path | None, name: str | None, allowed: Iterable[str],
     elif sys.stdout.isatty() and name in ("parquet", "xlsx"):
         raise UsageError(f"That format cannot be shown on a terminal. Add -o FILE.{name}.")
     name = name or ("table" if sys.stdout.isatty() else "jsonl")
-    return table.write if name == "table" else WRITERS[name]
+    return rows_text.write if name == "table" else WRITERS[name]
 
 
 def file_or_none(output: Path | None) -> Path | None:

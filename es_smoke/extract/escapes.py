@@ -19,8 +19,8 @@ SIGNS = (
 _INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u034f\ufe0f"
 _COMMONEST_ODD = f"{_INVISIBLE}\xa0\u2009\u202f\u2011\u2044："
 
-# In a C-CDA entry the attribute is the statement, so that tag stays.
-_TAG = r"</?[A-Za-z][\w:]*(?:\ (?![^<>]{0,200}displayName)[\w-]+=[^<>]{0,200})?/?>"
+# "<HCC>" is no tag. In a C-CDA entry the attribute is the statement, so that tag stays too.
+_TAG = r"</?[a-z][\w:]*(?:\ (?![^<>]{0,200}displayName)[\w-]+=[^<>]{0,200})?/?>"
 
 _ESCAPE = re.compile(
     rf"""

@@ -9,32 +9,32 @@ SHOWN_WHOLE = 700  # characters
 CONTEXT = 160
 
 
-class Piece(NamedTuple):
+class Passage(NamedTuple):
     text: str
     statement: Evidence | None = None
 
 
-def whole(text: str, statements: Sequence[Evidence]) -> list[Piece]:
+def whole(text: str, statements: Sequence[Evidence]) -> list[Passage]:
     pieces, done = [], 0
     for statement in statements:
         start = max(statement.start, done)
-        pieces += [Piece(text[done:start]), Piece(text[start : statement.end], statement)]
+        pieces += [Passage(text[done:start]), Passage(text[start : statement.end], statement)]
         done = max(statement.end, done)
-    return [*pieces, Piece(text[done:])]
+    return [*pieces, Passage(text[done:])]
 
 
-def excerpt(text: str, statements: Sequence[Evidence]) -> list[Piece] | None:
+def excerpt(text: str, statements: Sequence[Evidence]) -> list[Passage] | None:
     """The statements with the text around them, or None for a note that is short enough as it is."""
     if len(text) <= SHOWN_WHOLE:
         return None
     if not statements:
-        return [Piece(f"{_opening(text)} …")]
+        return [Passage(f"{_opening(text)} …")]
     pieces = whole(text, statements)
     for at, (between, statement) in enumerate(pieces):
         if not statement and len(between) > 2 * CONTEXT:
             after_last = _opening(between) if at else ""
             before_next = between[-CONTEXT:].partition(" ")[2] if at < len(pieces) - 1 else ""
-            pieces[at] = Piece(f"{after_last} … {before_next}")
+            pieces[at] = Passage(f"{after_last} … {before_next}")
     return pieces
 
 

@@ -25,6 +25,7 @@ def test_an_escaped_line_break_ends_a_line(classifier, line_break):
         ("Smoker:\\H\\No\\N\\", "NON-SMOKER"),
         ("\U0001d40d\U0001d428\U0001d427-smoker", "NON-SMOKER"),
         ("Smokes \ud800 daily", "CURRENT SMOKER"),
+        ("Angina (<HCC>) Nonsmoker Gout", "NON-SMOKER"),
         ("Tobacco:&nbsp;none", "NON-SMOKER"),
         (r"Tobacco:\tformer", "PAST SMOKER"),
         ("ＮＯＮ－ＳＭＯＫＥＲ", "NON-SMOKER"),

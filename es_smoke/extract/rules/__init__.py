@@ -15,10 +15,10 @@ STAGES = (
     "corrections",  # entries that are void, quoted or corrected
     "check_boxes",  # "[x] Never [ ] Former"
     "fields",  # the names of fields, and "unknown"
-    "answers",  # "Ever smoked? No"
+    "replies",  # "Ever smoked? No"
     "unanswered",  # fields that are left empty
     "exposure",  # second-hand smoke
-    "people",  # who the sentence is about
+    "subjects",  # who the sentence is about
     "relatives",  # other people's smoking
     "advice",  # text that is meant for anyone
     "other_endings",  # "quit his job"

@@ -1,7 +1,7 @@
 """The smoking of relatives and other people."""
 
 from es_smoke.extract.grammar import NOTHING, Rule
-from es_smoke.extract.rules.people import RELATIVES
+from es_smoke.extract.rules.subjects import RELATIVES
 
 SMOKING_WORDS = "TOPIC heading never denied now former not_now has_smoked"  # with what forms have made of them
 

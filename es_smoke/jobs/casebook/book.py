@@ -15,7 +15,7 @@ from es_smoke.formats.markup import readable
 from es_smoke.jobs.casebook.lists import Worklist
 from es_smoke.jobs.casebook.working_copy import Kept, WorkingCopy
 from es_smoke.jobs.decisions import Corrections
-from es_smoke.jobs.decisions.events import Answer, AnyEvent, Lesson, Rollback, Sample
+from es_smoke.jobs.decisions.events import Answer, AnyEvent, Rollback, Sample, Teaching
 from es_smoke.jobs.decisions.log import Log
 from es_smoke.jobs.patients import (
     DEFAULT_GUIDELINE,
@@ -56,7 +56,7 @@ class Casebook:
         self.copy, self.worklist, self.corrections = WorkingCopy(), Worklist(log.salt), Corrections()
         self.faults = 0  # errors in reading the input, which may have left notes or people out
         self.studies: dict[int, Study] = {}
-        self.lessons: list[Lesson] = []
+        self.lessons: list[Teaching] = []
         self.rollbacks: dict[int, Rollback] = {}  # by the lesson's number
         self.classifier = self.classifier_of(store.open())
         self._log, self._latest_event = log, 0
@@ -139,7 +139,7 @@ class Casebook:
                 self.studies[event.number] = Study(event)
             case Answer():
                 self.studies[event.sample].add(event)
-            case Lesson():
+            case Teaching():
                 self.lessons.append(event)
             case Rollback():
                 self.rollbacks[event.lesson] = event

@@ -12,7 +12,7 @@ from es_smoke.errors import UsageError
 from es_smoke.jobs.casebook.book import Casebook
 from es_smoke.jobs.casebook.chart import reading
 from es_smoke.jobs.casebook.working_copy import BATCH, Kept
-from es_smoke.jobs.decisions.events import Lesson, Rollback
+from es_smoke.jobs.decisions.events import Rollback, Teaching
 from es_smoke.records import Evidence, Label, Note, Result
 from es_smoke.search.builtin import BuiltinEngine
 from es_smoke.search.interface import Engine
@@ -75,7 +75,7 @@ def teach(book: Casebook, who: str, seen: Preview, progress: Progress) -> None:
             raise UsageError("Something else was taught since this preview, so nothing was changed. Preview it again.")
         engine, taught = book.store.publish(seen.version), seen.taught
         book.record(
-            Lesson(
+            Teaching(
                 who=who,
                 patient_id=taught.patient_id,
                 note_id=taught.note_id,
@@ -87,7 +87,7 @@ def teach(book: Casebook, who: str, seen: Preview, progress: Progress) -> None:
         _adopt(book, engine, progress)
 
 
-def undoable(book: Casebook) -> Lesson | None:
+def undoable(book: Casebook) -> Teaching | None:
     """The lesson that made the version in use, if the version before it is still kept."""
     recent = [lesson for lesson in book.lessons[1 - KEPT_VERSIONS :] if lesson.number not in book.rollbacks]
     return recent[-1] if recent and recent[-1].model == book.classifier.engine.manifest.model else None
@@ -103,7 +103,7 @@ def roll_back(book: Casebook, who: str, number: int, progress: Progress) -> None
         _adopt(book, engine, progress)
 
 
-def sentence_of(book: Casebook, lesson: Lesson) -> str:
+def sentence_of(book: Casebook, lesson: Teaching) -> str:
     """Empty unless the note is among those served, and still says it."""
     notes = book.notes(book.copy.named(lesson.patient_id, lesson.note_id)).values()
     statements = (found for note in notes for found in book.explain(note).result.evidence)

@@ -63,7 +63,7 @@ class Undo(Event, kw_only=True):
     decision: int
 
 
-class Lesson(Event, kw_only=True):
+class Teaching(Event, kw_only=True, tag="lesson"):
     """A statement was taught. Its words are kept in the training index alone."""
 
     patient_id: str
@@ -99,4 +99,4 @@ class Answer(Event, kw_only=True):
     settles: bool = False
 
 
-AnyEvent = Decision | Undo | Lesson | Rollback | Sample | Answer
+AnyEvent = Decision | Undo | Teaching | Rollback | Sample | Answer

@@ -11,7 +11,7 @@ from es_smoke.formats.cells import as_amount, as_label, as_name
 from es_smoke.formats.dates import parse_date
 from es_smoke.jobs.evaluate import metrics
 from es_smoke.jobs.evaluate.figures import AnswerScores, Comparison, PatientScores
-from es_smoke.jobs.evaluate.metrics import Tally
+from es_smoke.jobs.evaluate.metrics import RightAndWrong
 from es_smoke.jobs.patients import DEFAULT_GUIDELINE, Guideline, Person, summarise_patient
 from es_smoke.jobs.patients.screening import ELIGIBLE, SCREENING
 from es_smoke.records import DateOrder, Result
@@ -39,8 +39,8 @@ class Answers:
         date_order: DateOrder | None = None,
     ) -> None:
         self._people, self._as_of, self._guideline, self.date_order = people or {}, as_of, guideline, date_order
-        self._given = {name: Tally() for name in AMOUNTS}
-        self._expected = {name: Tally() for name in AMOUNTS}
+        self._given = {name: RightAndWrong() for name in AMOUNTS}
+        self._expected = {name: RightAndWrong() for name in AMOUNTS}
         self._results: defaultdict[str, list[Result]] = defaultdict(list)
         self._facts: defaultdict[str, dict[str, Any]] = defaultdict(dict)  # by patient, and then by field
 
@@ -104,7 +104,11 @@ class Answers:
 
 
 def _patient_scores(pairs: list[Comparison]) -> PatientScores:
-    overall, given, expected = Tally(), defaultdict[str, Tally](Tally), defaultdict[str, Tally](Tally)
+    overall, given, expected = (
+        RightAndWrong(),
+        defaultdict[str, RightAndWrong](RightAndWrong),
+        defaultdict[str, RightAndWrong](RightAndWrong),
+    )
     for pair in pairs:
         for tally in (overall, given[pair.predicted], expected[pair.expected]):
             tally[pair.expected == pair.predicted, None] += 1

@@ -11,7 +11,7 @@ from es_smoke.errors import InputError
 from es_smoke.extract import Extractor
 from es_smoke.jobs.evaluate import baselines, metrics
 from es_smoke.jobs.evaluate.answers import Answers
-from es_smoke.jobs.evaluate.figures import Evaluation, Figures, Row
+from es_smoke.jobs.evaluate.figures import Evaluation, Figures, ScoreRow
 from es_smoke.jobs.evaluate.folds import splits
 from es_smoke.jobs.evaluate.metrics import Outcome
 from es_smoke.jobs.evaluate.trial import Trial, outcome
@@ -119,12 +119,12 @@ class _Baselines:
             self._first[outcome(note, commonest if statements else None)] += 1
             self._second[outcome(note, next(voted) if statements else None)] += 1
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[ScoreRow]:
         return [metrics.row("baseline 1", None, self._first), metrics.row("baseline 2", self._k, self._second)]
 
 
 def _evaluation(
-    trials: dict[MethodName, Trial], rows: list[Row], k: int, engine: Engine, answers: Answers | None
+    trials: dict[MethodName, Trial], rows: list[ScoreRow], k: int, engine: Engine, answers: Answers | None
 ) -> Evaluation:
     figures = Figures(
         notes=rows[0].all_notes.notes,

@@ -40,7 +40,7 @@ class Scores(Struct):
     confusion: dict[Label, dict[Label, int]]  # by the expected label, and then the predicted one
 
 
-class Row(Struct):
+class ScoreRow(Struct):
     """One way of labelling the notes."""
 
     name: str
@@ -86,7 +86,7 @@ class Figures(Struct, kw_only=True):
     model: str | None = None
     folds: int | None = None
     seed: int | None = None
-    rows: list[Row]
+    rows: list[ScoreRow]
     extraction: dict[MethodName, dict[str, Extraction]]  # for each label, and for all but UNKNOWN together
     errors: dict[MethodName, list[Comparison]]  # of each method's main row
     remarks: list[str]
@@ -94,7 +94,7 @@ class Figures(Struct, kw_only=True):
     patients: dict[str, PatientScores] = {}
 
     @property
-    def main_rows(self) -> list[Row]:
+    def main_rows(self) -> list[ScoreRow]:
         """Each method at the chosen k."""
         return [row for method in self.errors for row in self.rows if (row.name, row.k) == (method, self.k)]
 
@@ -107,7 +107,7 @@ class Figures(Struct, kw_only=True):
         ]
 
     @property
-    def telling_rows(self) -> list[Row]:
+    def telling_rows(self) -> list[ScoreRow]:
         """Without those that differ from a main row in k alone."""
         turning = self.turning_on_k
         return [row for row in self.rows if row.name in turning or row.k in (None, self.k)]

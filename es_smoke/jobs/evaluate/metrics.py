@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from statistics import NormalDist, fmean
 from typing import Any, NamedTuple
 
-from es_smoke.jobs.evaluate.figures import AnswerScores, Extraction, Interval, LabelScores, Row, Scores
+from es_smoke.jobs.evaluate.figures import AnswerScores, Extraction, Interval, LabelScores, ScoreRow, Scores
 from es_smoke.records import Label
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -20,12 +20,12 @@ class Outcome(NamedTuple):
 
 
 Outcomes = Mapping[Outcome, int]  # how many notes had each
-Tally = Counter[tuple[bool, str | None]]  # how many were right, and wrong, by patient id
+RightAndWrong = Counter[tuple[bool, str | None]]  # how many were right, and wrong, by patient id
 
 
-def row(name: str, k: int | None, outcomes: Outcomes) -> Row:
+def row(name: str, k: int | None, outcomes: Outcomes) -> ScoreRow:
     with_s3 = {outcome: count for outcome, count in outcomes.items() if outcome.has_s3}
-    return Row(name, k, scores(outcomes), scores(with_s3) if with_s3 else None)
+    return ScoreRow(name, k, scores(outcomes), scores(with_s3) if with_s3 else None)
 
 
 def scores(outcomes: Outcomes) -> Scores:
@@ -34,7 +34,11 @@ def scores(outcomes: Outcomes) -> Scores:
         confusion[outcome.expected][outcome.predicted] += count
     notes = sum(outcomes.values())
     accuracy = sum(confusion[label][label] for label in Label) / notes
-    overall, given, expected = Tally(), {label: Tally() for label in Label}, {label: Tally() for label in Label}
+    overall, given, expected = (
+        RightAndWrong(),
+        {label: RightAndWrong() for label in Label},
+        {label: RightAndWrong() for label in Label},
+    )
     for outcome, count in outcomes.items():
         for tally in (overall, given[outcome.predicted], expected[outcome.expected]):
             tally[outcome.expected is outcome.predicted, outcome.patient_id] += count
@@ -50,11 +54,11 @@ def scores(outcomes: Outcomes) -> Scores:
     )
 
 
-def answer_scores(given: Tally, expected: Tally) -> AnswerScores:
+def answer_scores(given: RightAndWrong, expected: RightAndWrong) -> AnswerScores:
     return AnswerScores(expected.total(), **_rates(given, expected))
 
 
-def interval(tally: Tally) -> Interval:
+def interval(tally: RightAndWrong) -> Interval:
     share = _right(tally) / tally.total()
     return wilson(share, _effective_notes(tally, share))
 
@@ -79,7 +83,7 @@ def extraction(outcomes: Outcomes) -> dict[str, Extraction]:
     return ratios
 
 
-def _rates(given: Tally, expected: Tally) -> dict[str, Any]:
+def _rates(given: RightAndWrong, expected: RightAndWrong) -> dict[str, Any]:
     return {
         "precision": _ratio(_right(given), given.total()),
         "recall": _ratio(_right(expected), expected.total()),
@@ -89,11 +93,11 @@ def _rates(given: Tally, expected: Tally) -> dict[str, Any]:
     }
 
 
-def _right(tally: Tally) -> int:
+def _right(tally: RightAndWrong) -> int:
     return sum(count for (is_right, _), count in tally.items() if is_right)
 
 
-def _effective_notes(tally: Tally, accuracy: float) -> float:
+def _effective_notes(tally: RightAndWrong, accuracy: float) -> float:
     """How many independent notes these are worth. A patient's notes tend to be right or wrong together."""
     residuals: dict[str, float] = {}
     notes, lone_notes, squares = tally.total(), 0, 0.0

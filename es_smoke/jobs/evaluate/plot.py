@@ -2,7 +2,7 @@
 
 import math
 
-from es_smoke.jobs.evaluate.figures import Figures, Row
+from es_smoke.jobs.evaluate.figures import Figures, ScoreRow
 
 
 class Plot:
@@ -28,13 +28,13 @@ class Plot:
         share = (accuracy * 100 - self.percents[0]) / (100 - self.percents[0])
         return round(self.bottom - share * (self.bottom - self.top), 1)
 
-    def line(self, rows: list[Row]) -> str:
+    def line(self, rows: list[ScoreRow]) -> str:
         return " ".join(self._point(row, row.all_notes.accuracy) for row in rows)
 
-    def band(self, rows: list[Row]) -> str:
+    def band(self, rows: list[ScoreRow]) -> str:
         lower = [self._point(row, row.all_notes.interval[0]) for row in rows]
         upper = [self._point(row, row.all_notes.interval[1]) for row in reversed(rows)]
         return " ".join(lower + upper)
 
-    def _point(self, row: Row, accuracy: float) -> str:
+    def _point(self, row: ScoreRow, accuracy: float) -> str:
         return f"{self.x(row.k or 0)},{self.y(accuracy)}"

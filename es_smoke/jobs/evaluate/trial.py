@@ -12,7 +12,7 @@ from es_smoke.errors import InputError
 from es_smoke.formats.notes import NoteWithCells
 from es_smoke.jobs.evaluate import metrics
 from es_smoke.jobs.evaluate.answers import Answers
-from es_smoke.jobs.evaluate.figures import Comparison, Row
+from es_smoke.jobs.evaluate.figures import Comparison, ScoreRow
 from es_smoke.jobs.evaluate.metrics import Outcome
 from es_smoke.records import Label, Note, Result
 from es_smoke.search.interface import Engine
@@ -64,7 +64,7 @@ class Trial:
                 for at, statements in batch.statements.items()
             )
 
-    def rows(self, name: str) -> list[Row]:
+    def rows(self, name: str) -> list[ScoreRow]:
         return [metrics.row(name, k, outcomes) for k, outcomes in self.outcomes.items()]
 
     def _score(self, k: int, notes: list[Note], labels: dict[int, Label], explainer: Classifier | None) -> None:

@@ -2,7 +2,16 @@
 
 from collections import defaultdict
 
-from es_smoke.jobs.evaluate.figures import Comparison, Extraction, Figures, Interval, PatientScores, Rates, Row, Scores
+from es_smoke.jobs.evaluate.figures import (
+    Comparison,
+    Extraction,
+    Figures,
+    Interval,
+    PatientScores,
+    Rates,
+    ScoreRow,
+    Scores,
+)
 
 NONE = "-"
 SCORE_HEADS = ("notes", "accuracy", "95% interval", "micro F1", "macro F1")
@@ -23,7 +32,7 @@ def interval(bounds: Interval | None) -> str:
     return f"{bounds[0] * 100:.1f} to {bounds[1] * 100:.1f}" if bounds else NONE
 
 
-def title(row: Row, figures: Figures) -> str:
+def title(row: ScoreRow, figures: Figures) -> str:
     return f"{row.name}, k = {row.k}" if row.name in figures.turning_on_k else row.name
 
 
