@@ -69,7 +69,7 @@ def notes_from(
         return read_notes(
             paths or [], read_options, labelled=labelled, extra=extra or {}, on_error=faults, on_notice=say
         )
-    from es_smoke.jobs.annotate.reading import read_indexed_notes  # the cluster's client is slow to load
+    from es_smoke.jobs.annotate.fetching import read_indexed_notes  # the cluster's client is slow to load
 
     selection = in_date_order(selection, read_options.date_order)
     return read_indexed_notes(settings, selection, ids, labelled=labelled, on_error=faults, on_notice=say)

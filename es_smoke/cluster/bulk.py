@@ -22,7 +22,7 @@ _OVERTAKEN = ("version_conflict_engine_exception", "document_missing_exception")
 _encode_lines = msgspec.json.Encoder().encode_lines
 
 
-class Outcome(Struct, gc=False):
+class ItemStatus(Struct, gc=False):
     status: int
     error: dict[str, Any] | None = None
     seq_no: int | None = field(name="_seq_no", default=None)
@@ -30,7 +30,7 @@ class Outcome(Struct, gc=False):
 
 
 class _Reply(Struct):
-    items: list[dict[str, Outcome]]
+    items: list[dict[str, ItemStatus]]
 
 
 def action(verb: Verb, document_id: str, document: object = None, **conditions: Any) -> bytes:
@@ -45,12 +45,12 @@ def unless_newer(verb: Verb, document_id: str, document: object = None, *, as_of
 
 def send(
     cluster: Cluster, index: str, actions: list[bytes], *, wanted: str = "status,error", **parameters: Any
-) -> list[Outcome]:
+) -> list[ItemStatus]:
     """Each action's outcome. A conflict or a document that is refused is one too; any other failure is raised."""
     doing, target = f"write to {index}", path(index, "_bulk")
     parameters["filter_path"] = ",".join(f"items.*.{name}" for name in wanted.split(","))
 
-    def once(some: list[bytes]) -> list[Outcome | RequestError]:
+    def once(some: list[bytes]) -> list[ItemStatus | RequestError]:
         reply = cluster.request(doing, "POST", target, b"".join(some), reply=_Reply, **parameters)
         return [
             refusal(doing, outcome.status, outcome.error)
@@ -63,7 +63,7 @@ def send(
     return cluster.each_answered(actions, once)
 
 
-class Writer:
+class BulkWriter:
     """Sends actions in the background. Once its block has ended without an error, every one of them is settled.
 
     A conflict is no failure: an earlier try got through and its reply did not, or a newer write did. A document that
@@ -75,7 +75,7 @@ class Writer:
     ) -> None:
         self._cluster, self._index, self._on_refusal = cluster, index, on_refusal
         self._pool = ThreadPoolExecutor(WRITES_IN_FLIGHT)
-        self._in_flight: deque[Future[list[tuple[bytes, Outcome]]]] = deque()
+        self._in_flight: deque[Future[list[tuple[bytes, ItemStatus]]]] = deque()
         self._actions: list[bytes] = []
         self._bytes = 0
 
@@ -107,6 +107,6 @@ class Writer:
                 (header,) = msgspec.json.decode(refused.partition(b"\n")[0]).values()
                 self._on_refusal(header["_id"], failure)
 
-    def _refused_among(self, actions: list[bytes]) -> list[tuple[bytes, Outcome]]:
+    def _refused_among(self, actions: list[bytes]) -> list[tuple[bytes, ItemStatus]]:
         outcomes = send(self._cluster, self._index, actions)
         return [(sent, outcome) for sent, outcome in zip(actions, outcomes, strict=True) if outcome.status == REFUSED]

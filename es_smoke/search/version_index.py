@@ -94,7 +94,7 @@ def foreign(name: str) -> EngineError:
 
 
 def _fill(cluster: Cluster, name: str, version: Version) -> None:
-    with bulk.Writer(cluster, name) as writer:
+    with bulk.BulkWriter(cluster, name) as writer:
         for ordinal, example in enumerate(version.examples):
             stored = _StoredExample(rank_of(ordinal, example.label), example.terms, example)
             writer.add(bulk.action("create", str(ordinal), stored))

@@ -12,7 +12,7 @@ import pytest
 from es_smoke import Settings
 from es_smoke.formats import ReadOptions
 from es_smoke.formats.result_files import read_results
-from es_smoke.jobs.annotate import reading
+from es_smoke.jobs.annotate import fetching
 from tests.servers import sample
 
 READ_FROM_FILES = ("id", "patient_id", "date", "label", "pack_years", "years_since_quit", "detail", "review")
@@ -76,7 +76,7 @@ def test_a_results_index_is_read(release, cli, server, store):
     stored = sorted(sample.stored(server, index), key=lambda row: row["id"])
     for row in stored:
         del row["note_index"], row["stamp"]  # `annotate`'s own
-    results = sorted(reading.read_results(Settings(), index), key=lambda result: result.id)
+    results = sorted(fetching.read_results(Settings(), index), key=lambda result: result.id)
     assert cut_to(json.loads(msgspec.json.encode(results)), stored) == stored
     assert [(r.model, r.votes, r.review) for r in results] == [(s["model"], s["votes"], s["review"]) for s in stored]
     assert len(patients(cli, "--results-index", index).splitlines()) == len({row["patient_id"] for row in stored})

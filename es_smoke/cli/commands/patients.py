@@ -48,7 +48,7 @@ def patients(
     summarise_one = Corrections.read(corrections).summarise_patient if corrections else summarise_patient
     results: Iterable[Result]
     if results_index:
-        from es_smoke.jobs.annotate import reading as cluster
+        from es_smoke.jobs.annotate import fetching as cluster
 
         for warning in cluster.unfinished_runs(settings, results_index):
             say(f"Warning: {warning}")

@@ -78,7 +78,7 @@ def serve(
 
 
 def _annotated(settings: Settings, index: str, faults: Faults) -> Iterator[tuple[Result, str | None]]:
-    from es_smoke.jobs.annotate.reading import read_results, unfinished_runs
+    from es_smoke.jobs.annotate.fetching import read_results, unfinished_runs
 
     for warning in unfinished_runs(settings, index):
         faults(InputError(warning))
@@ -86,7 +86,7 @@ def _annotated(settings: Settings, index: str, faults: Faults) -> Iterator[tuple
 
 
 def _fetcher(settings: Settings, selection: Selection, faults: Faults) -> Callable[[Collection[str]], Iterable[Note]]:
-    from es_smoke.jobs.annotate.reading import read_indexed_notes
+    from es_smoke.jobs.annotate.fetching import read_indexed_notes
 
     fetch = partial(read_indexed_notes, settings, selection, on_error=faults)
     list(fetch([], on_notice=say))  # so that a wrong index or field is told of now, and not on a nurse's page

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from es_smoke.classify.classifier import Classifier
-from es_smoke.cluster.bulk import Writer, unless_newer
+from es_smoke.cluster.bulk import BulkWriter, unless_newer
 from es_smoke.cluster.searching import PAGE_SIZE, Document, Query, all_of
 from es_smoke.errors import InputError
 from es_smoke.jobs.annotate.notes_index import about_note
@@ -32,7 +32,7 @@ class Labelling:
 
     def run(self, classifier: Classifier, track: Tracker = iter) -> None:
         setup, refused = self.setup, dict[str, Exception]()
-        writer = Writer(setup.cluster, setup.results.name, on_refusal=refused.__setitem__)
+        writer = BulkWriter(setup.cluster, setup.results.name, on_refusal=refused.__setitem__)
         under_way: deque[Read] = deque()
 
         def readable(waiting: Iterable[Read]) -> Iterator[Note]:
@@ -90,7 +90,7 @@ class Labelling:
     def _fail_refused(self, refused: dict[str, Exception]) -> None:
         """Results that the cluster would not take. This is rare, so their notes are looked for anew."""
         setup, as_of = self.setup, self.setup.stamps.as_of()
-        with Writer(setup.cluster, setup.results.name) as writer:
+        with BulkWriter(setup.cluster, setup.results.name) as writer:
             for note in (note for page in setup.notes.listing(self.query) for note in page):
                 if failure := refused.get(result_id(note)):
                     self.classified -= 1

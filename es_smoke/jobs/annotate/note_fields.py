@@ -29,7 +29,7 @@ _SOURCE = msgspec.json.Decoder(dict[str, Any])
 Mapped = dict[str, dict[str, Any]]  # an index's fields, by dotted path
 
 
-class Layout(NamedTuple):
+class SourcePaths(NamedTuple):
     """Paths in `_source`."""
 
     text: str
@@ -39,7 +39,7 @@ class Layout(NamedTuple):
     server_reads_date: bool = False  # only the server can follow a mapping's format, such as yy/MM/dd
 
     @classmethod
-    def of(cls, fields: Fields, mapped: Mapped, found: dict[str, str], parts: Iterable[str]) -> "Layout":
+    def of(cls, fields: Fields, mapped: Mapped, found: dict[str, str], parts: Iterable[str]) -> "SourcePaths":
         paths = {}
         for part in parts:
             name = getattr(fields, part) or found.get(part, PLAIN_NAMES[part])

@@ -12,7 +12,7 @@ from es_smoke.errors import InputError
 from es_smoke.formats.dates import DateColumn
 from es_smoke.formats.paths import values_at
 from es_smoke.jobs.annotate.job import Selection, Slice
-from es_smoke.jobs.annotate.note_fields import PLAIN_NAMES, Layout, fields_in, paths_in, source_of, usual_fields
+from es_smoke.jobs.annotate.note_fields import PLAIN_NAMES, SourcePaths, fields_in, paths_in, source_of, usual_fields
 from es_smoke.records import Note
 
 SAMPLE_SIZE = 100
@@ -117,7 +117,7 @@ class NotesIndex:
         body = {"query": query, "size": SAMPLE_SIZE, "_source": source}
         return list(map(source_of, searching.first_few(self._cluster, self._doing, self.name, body)))
 
-    def _layouts(self) -> dict[str, Layout]:
+    def _layouts(self) -> dict[str, SourcePaths]:
         """An index's own fields come first. One that has just been made has none, and is taken to be like the rest."""
         leaves = {
             name: [path for path, field in fields.items() if "properties" not in field]
@@ -127,7 +127,7 @@ class NotesIndex:
         unmapped = self._unmapped_paths(mapped)
         elsewhere = usual_fields(mapped + unmapped)
         return {
-            name: Layout.of(self._fields, self.mapped[name], elsewhere | usual_fields(own + unmapped), self._parts)
+            name: SourcePaths.of(self._fields, self.mapped[name], elsewhere | usual_fields(own + unmapped), self._parts)
             for name, own in leaves.items()
         }
 

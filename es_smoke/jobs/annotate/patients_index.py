@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from es_smoke.cluster import indices, searching
-from es_smoke.cluster.bulk import Writer, unless_newer
+from es_smoke.cluster.bulk import BulkWriter, unless_newer
 from es_smoke.cluster.connection import Cluster
 from es_smoke.cluster.searching import Query, among
 from es_smoke.errors import UsageError
@@ -39,7 +39,7 @@ class PatientsIndex:
         """Writes the rows that have changed, and deletes those of the ids that have none."""
         found = searching.read_all(self._cluster, self._doing, self._name, {"query": among("_id", ids)})
         held = {document.id: source_of(document) for document in found}
-        with Writer(self._cluster, self._name) as writer:
+        with BulkWriter(self._cluster, self._name) as writer:
             for patient_id in ids:
                 row = rows.get(patient_id)
                 if msgspec.json.decode(msgspec.json.encode(row)) != held.get(patient_id):

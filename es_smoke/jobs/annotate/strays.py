@@ -3,7 +3,7 @@
 from functools import cache
 
 from es_smoke.cluster import indices
-from es_smoke.cluster.bulk import Writer, unless_newer
+from es_smoke.cluster.bulk import BulkWriter, unless_newer
 from es_smoke.cluster.failures import RequestError
 from es_smoke.cluster.searching import Query, all_of, among, none_of
 from es_smoke.errors import EngineError
@@ -46,7 +46,7 @@ class Strays:
         if self._write_back:  # first, since without its result nothing would lead back to the note
             outside = all_of(setup.notes.everything, none_of(setup.notes.matching))
             self._write_back.clear(setup.notes.listed({stray.id for stray in strays.values()}, outside))
-        with Writer(setup.cluster, setup.results.name) as writer:
+        with BulkWriter(setup.cluster, setup.results.name) as writer:
             for key in strays:
                 writer.add(unless_newer("delete", key, as_of=as_of))
         return len(strays)

@@ -35,7 +35,7 @@ class WriteBack:
         changes = self._changes({result.id for result in ours.values()}, wanted)
         current = [(note, labels) for note, labels in changes if ours[result_id(note)].stamp == setup.stamps.of(note)]
         written = 0
-        with bulk.Writer(setup.cluster, setup.results.name) as writer:
+        with bulk.BulkWriter(setup.cluster, setup.results.name) as writer:
             for note in self._send(current):
                 # Only our field is new in this edition of the note, so its result is as current as it was.
                 restamped = replace(ours[result_id(note)], stamp=setup.stamps.of(note))
@@ -80,6 +80,6 @@ class WriteBack:
         unchanged = {"if_seq_no": note.seq_no, "if_primary_term": note.primary_term}
         return bulk.action("update", note.id, {"doc": self._field.holding(labels)}, **routing, **unchanged)
 
-    def _refuse(self, note: Document, outcome: bulk.Outcome) -> None:
+    def _refuse(self, note: Document, outcome: bulk.ItemStatus) -> None:
         self.refused.add(note.id)
         self._setup.on_error(about_note(note, refusal(f"write {self._field.name}", outcome.status, outcome.error)))

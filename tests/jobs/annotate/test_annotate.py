@@ -7,8 +7,8 @@ import pytest
 
 from es_smoke import Classifier, EsSmokeError, Note, Settings
 from es_smoke.jobs.annotate.annotation import Counts
+from es_smoke.jobs.annotate.fetching import read_results, unfinished_runs
 from es_smoke.jobs.annotate.job import Fields, Slice, parse_query
-from es_smoke.jobs.annotate.reading import read_results, unfinished_runs
 from tests.servers import sample
 
 QUIT = "Quit smoking 9 years ago."

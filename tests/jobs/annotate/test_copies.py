@@ -13,8 +13,8 @@ from es_smoke import EsSmokeError, Settings
 from es_smoke.cluster import connection
 from es_smoke.jobs.annotate import runs
 from es_smoke.jobs.annotate.annotation import Counts
+from es_smoke.jobs.annotate.fetching import read_results, unfinished_runs
 from es_smoke.jobs.annotate.job import Slice, parse_query
-from es_smoke.jobs.annotate.reading import read_results, unfinished_runs
 from es_smoke.jobs.patients import summarise
 from tests.servers import proxy as faults
 from tests.servers import sample

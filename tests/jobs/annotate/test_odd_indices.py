@@ -8,9 +8,9 @@ import pytest
 from es_smoke import EsSmokeError, Label, Result, Settings
 from es_smoke.cluster.searching import Document
 from es_smoke.jobs.annotate.changes import Changes
+from es_smoke.jobs.annotate.fetching import read_indexed_notes, read_results
 from es_smoke.jobs.annotate.job import Fields, Selection
 from es_smoke.jobs.annotate.notes_index import NotesIndex
-from es_smoke.jobs.annotate.reading import read_indexed_notes, read_results
 from es_smoke.jobs.annotate.stored_result import MOST_EVIDENCE, StoredResult
 from es_smoke.records import Evidence
 from tests.servers import sample

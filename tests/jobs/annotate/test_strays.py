@@ -4,8 +4,8 @@ import pytest
 
 from es_smoke import EsSmokeError, Settings
 from es_smoke.jobs.annotate import strays
+from es_smoke.jobs.annotate.fetching import unfinished_runs
 from es_smoke.jobs.annotate.job import Slice, parse_query
-from es_smoke.jobs.annotate.reading import unfinished_runs
 from tests.servers import proxy as faults
 from tests.servers import sample
 
