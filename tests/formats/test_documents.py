@@ -239,3 +239,9 @@ def test_a_word_tables_headings_go_beside_its_values(read, rows, text):
         for cell, words in zip(row.cells, texts, strict=True):
             cell.text = words
     assert read("a.docx", saved(document.save)).texts == [text]
+
+
+@pytest.mark.parametrize(("packs", "is_current"), [("0", False), ("1.5", True)])
+def test_a_coded_count_of_packs(read, classifier, packs, is_current):
+    notes = read("a.hl7", message(NOTE, f"OBX|1|NM|8663-7^Cigarettes smoked current (pack per day)^LN||{packs}")).notes
+    assert [result.label == Label.CURRENT_SMOKER for result in classifier.classify(notes)] == [is_current]

@@ -15,6 +15,8 @@ SECTIONS_NOT_ABOUT_THE_PATIENT = {
 SMOKING_STATUS = frozenset({"2.16.840.1.113883.10.20.22.4.78", "2.16.840.1.113883.10.22.4.78", "72166-2"})
 TOBACCO_USE = frozenset({"2.16.840.1.113883.10.20.22.4.85", "11367-0"})
 MOST_STATUSES = 50
+# LOINC, for HL7 v2, where the name may be missing or may read as a statement ("Cigarettes smoked current").
+OBSERVATIONS = {"72166-2": "Smoking status", "8663-7": "Cigarette packs/day"}
 
 UNKNOWN = "Unknown if ever smoked"
 # SNOMED CT, for an entry that has a code and no words, or a vendor's own.

@@ -18,6 +18,7 @@ _TOO_LARGE = f"a message is past the limit of {MAX_RECORD_BYTES // 10**6} MB or 
 _HEADER = re.compile(r"MSH[^\w\s]{4}")
 _LINE = re.compile("[^\r\n\x0b\x1a\x1c\ufeff]+")  # without the marks that frame a message in transit
 _SEGMENT_NAME = re.compile("[A-Z][A-Z0-9]{2}")
+_SET_ID = re.compile(r"\d{1,9}")
 _NEEDED = ("MSH", "PID", "TXA", "OBR", "OBX", "NTE")
 _WITHDRAWN = ("D", "W", "X")  # OBX-11: deleted, wrong, or never obtained
 # Where to look, best first.
@@ -124,7 +125,7 @@ def _reports(message: list[Segment]) -> Iterator[tuple[dict[str, Segment], list[
 def _in_order(run: list[Segment]) -> list[Segment]:
     """By set id, unless those are missing or start again. An NTE stays under its OBX."""
     numbers = [field(segment, 1) for segment in run if segment[0] == "OBX"]
-    if len(set(numbers)) < len(numbers) or not all(number.isdecimal() and len(number) < 10 for number in numbers):
+    if len(set(numbers)) < len(numbers) or not all(map(_SET_ID.fullmatch, numbers)):
         return run
     places = accumulate(run, lambda place, segment: int(segment[1]) if segment[0] == "OBX" else place, initial=-1)
     return [segment for _, segment in sorted(zip(list(places)[1:], run, strict=True), key=lambda pair: pair[0])]

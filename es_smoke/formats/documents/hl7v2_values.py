@@ -1,6 +1,7 @@
 """The OBX and NTE segments of an HL7 v2 report → its text."""
 
 import re
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -40,8 +41,7 @@ def report_text(body: list[Segment]) -> str:
     def kind_and_name(segment: Segment) -> tuple[str, str]:
         if segment[0] == "NTE":
             return "NTE", ""
-        is_status = component(segment, 3, 1) in codes.SMOKING_STATUS
-        return field(segment, 2), component(segment, 3, 2) or ("Smoking status" if is_status else "")
+        return field(segment, 2), _observed(field(segment, 3), segment.marks.separators[3])
 
     runs = [(kind, name, list(run)) for (kind, name), run in groupby(body, kind_and_name)]
     has_parts = len({name for kind, name, _ in runs if kind not in ("NTE", "ED")}) > 1
@@ -51,6 +51,12 @@ def report_text(body: list[Segment]) -> str:
         text = _value(kind, name, run)
         texts.append(f"{name}: {text}" if is_named else text)
     return "\n".join(texts)
+
+
+@lru_cache(256)  # each line of a note repeats it
+def _observed(identifier: str, separator: str) -> str:
+    code, name, *_ = *identifier.split(separator), ""
+    return codes.OBSERVATIONS.get(code, name)
 
 
 def _value(kind: str, name: str, run: list[Segment]) -> str:
@@ -88,6 +94,8 @@ def _spills_over(segment: Segment) -> bool:
     """Whether words stand in the fields after the text, and have pushed an OBX's status out of its place."""
     if segment[0] == "NTE":
         return " " in component(segment, 4, 1)
+    if not any(segment[6:8]):
+        return False
     units = field(segment, 6)
     has_words = " " in (units or field(segment, 7)) or (len(units) > 1 and field(segment, 2) in _NARRATIVE_TYPES)
     return has_words and len(field(segment, 11)) != 1

@@ -12,7 +12,6 @@ Numbered = tuple[int, Row | Unreadable]
 
 _FRAGMENT = "its text seems to have a line break outside quotes. Export it with quotes around the text."
 _WORDS = re.compile(r"[^\W\d]\S* +\S|\S +[^\W\d]")
-_REST_OF_SENTENCE = re.compile(r" [a-z]+\b")
 
 
 class UnderQuote(tuple[str, ...]):
@@ -31,7 +30,7 @@ def without_fragments(rows: Iterable[Numbered], table: Table, separator: str) ->
             record = row
         runs_on = at > 0 and not isinstance(below, Unreadable) and _runs_on(record, below, table)
         verdict = row
-        if not isinstance(row, Unreadable) and len(row) == width:
+        if (runs_on or is_stray or at == 0) and not isinstance(row, Unreadable) and len(row) == width:
             is_end = at == 0 and not isinstance(above, Unreadable) and len(above) < width and not table.fits(above)
             is_start = runs_on and (at == width - 1 or row[at + 1].startswith(" "))
             if (is_stray or is_end or is_start) and separator not in row[at] and "\n" not in row[at]:  # or had quotes
@@ -45,12 +44,11 @@ def _runs_on(record: Row, below: Row, table: Table) -> bool:
     key, start = record[0], below[0]
     if len(below) != len(table.header) and not table.fits(below):
         return not isinstance(below, UnderQuote) and (len(below) == 1 or _shape(key) != _shape(start))
-    if (start.isdecimal() and len(start) == len(key)) or start in BLANKS or below == table.header:
-        return False
-    if below[1][:1] == " " != record[1][:1] and _is_key(key):  # "until 1990, when he quit"
-        is_unlike = abs(len(start) - len(key)) > 1 and bool(_REST_OF_SENTENCE.match(below[1]))
-        return is_unlike or _shape(key) != _shape(start)
-    return (" " in start and bool(_WORDS.search(start)) and _is_key(key)) or (start.isalpha() and key.isdecimal())
+    if below[1][:1] == " " and record[1][:1] != " ":  # "1990, when he quit"
+        is_unlike = _shape(key) != _shape(start) or (abs(len(start) - len(key)) > 1 and below[1][1:2].islower())
+    else:
+        is_unlike = _WORDS.search(start) is not None if " " in start else start.isalpha() and key.isdecimal()
+    return is_unlike and _is_key(key) and start not in BLANKS and below != table.header
 
 
 def _is_key(cell: str) -> bool:
