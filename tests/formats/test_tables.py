@@ -44,6 +44,7 @@ def test_a_sql_clients_rule_and_row_count(read, footer):
         "id|text\n1|Whole.\n2|Smoker\nuntil 1990|no alcohol\n3|Whole.\n",
         "id,text,mrn\n1,Whole.,7\n2,Smoker, daily\nuntil 1990,7\n3,Whole.,7\n",
         "id,text,mrn\n1,Whole.,7\n2,Smoker\nuntil 1990, then quit,7\n3,Whole.,7\n",
+        "text,id\nWhole.,1\nSmoker, daily\nuntil 1990.,2\nWhole.,3\n",
         "text|id\nWhole.|1\nShe has never\nsmoked.|2\nWhole.|3\n",
         "id|text|mrn\n1|Whole.|7\n2|She has never\nsmoked.|7\n3|Whole.|7\n",
     ],

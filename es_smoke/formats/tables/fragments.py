@@ -12,6 +12,7 @@ Numbered = tuple[int, Row | Unreadable]
 
 _FRAGMENT = "its text seems to have a line break outside quotes. Export it with quotes around the text."
 _WORDS = re.compile(r"[^\W\d]\S* +\S|\S +[^\W\d]")
+_REST_OF_SENTENCE = re.compile(r" [a-z]+(?:[ .].*)?")
 
 
 class UnderQuote(tuple[str, ...]):
@@ -31,8 +32,10 @@ def without_fragments(rows: Iterable[Numbered], table: Table, separator: str) ->
         runs_on = at > 0 and not isinstance(below, Unreadable) and _runs_on(record, below, table)
         verdict = row
         if (runs_on or is_stray or at == 0) and not isinstance(row, Unreadable) and len(row) == width:
-            is_end = at == 0 and not isinstance(above, Unreadable) and len(above) < width and not table.fits(above)
-            is_start = runs_on and (at == width - 1 or row[at + 1].startswith(" "))
+            is_end = at == 0 and not isinstance(above, Unreadable) and _is_unfinished(above, table)
+            is_start = (
+                _is_unfinished(row, table) if at == 0 else runs_on and (at == width - 1 or row[at + 1].startswith(" "))
+            )
             if (is_stray or is_end or is_start) and separator not in row[at] and "\n" not in row[at]:  # or had quotes
                 verdict = Unreadable(number, _FRAGMENT, cells=row)
         yield number, verdict
@@ -49,6 +52,13 @@ def _runs_on(record: Row, below: Row, table: Table) -> bool:
     else:
         is_unlike = _WORDS.search(start) is not None if " " in start else start.isalpha() and key.isdecimal()
     return is_unlike and _is_key(key) and start not in BLANKS and below != table.header
+
+
+def _is_unfinished(row: Row, table: Table) -> bool:
+    """Where the text comes first: whether the row is short, or has the rest of a sentence for an id."""
+    if len(row) != len(table.header):
+        return len(row) < len(table.header) and not table.fits(row)
+    return table.positions.get("id") == 1 and bool(_REST_OF_SENTENCE.fullmatch(row[1])) and row != table.header
 
 
 def _is_key(cell: str) -> bool:
