@@ -1,74 +1,71 @@
 """Settings: an argument beats ES_SMOKE_* in the environment, which beats a .env file."""
 
 import ipaddress
-import os
 import re
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self, get_type_hints
+from typing import Annotated, Any, Self
 from urllib.parse import SplitResult, unquote, urlsplit
 
-import msgspec
-from msgspec import Meta
 from platformdirs import user_data_path
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    FilePath,
+    SecretStr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from pydantic.functional_validators import ModelWrapValidatorHandler
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from es_smoke.errors import UsageError
 
-PREFIX = "ES_SMOKE_"
 INDEX_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,199}")  # safe both as an index's name and as a folder's
 INDEX_NAME_RULE = "use up to 200 lower-case letters, digits, dots, hyphens and underscores, from a letter or digit"
 SECRETS = ("api_key", "password")
 PEM_FILES = ("ca_certs", "client_cert", "client_key")
 
-_TRUTHS = dict.fromkeys(("yes", "y", "on", "t"), True) | dict.fromkeys(("no", "n", "off", "f"), False)
+PemFile = Annotated[FilePath | None, BeforeValidator(lambda path: path and Path(path).expanduser())]
 
 
-class Secret:
-    """Text that stays out of anything printed."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-
-    def get_secret_value(self) -> str:
-        return self._text
-
-    def __repr__(self) -> str:
-        return "**********"
-
-
-class Settings:
+class Settings(BaseSettings):
     """Where the training index lives, and how to reach it. A wrong value raises UsageError."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="ES_SMOKE_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        dotenv_filtering="match_prefix",
+        hide_input_in_errors=True,
+    )
 
     url: str | None = None  # several are separated by commas
     cloud_id: str | None = None
-    api_key: Secret | None = None
+    api_key: SecretStr | None = None
     username: str | None = None
-    password: Secret | None = None
-    ca_certs: Path | None = None
-    client_cert: Path | None = None
-    client_key: Path | None = None
+    password: SecretStr | None = None
+    ca_certs: PemFile = None
+    client_cert: PemFile = None
+    client_key: PemFile = None
     allow_http: bool = False
     index: str = "es-smoke"
-    home: Path
-    timeout: Annotated[float, Meta(gt=0, le=1e9)] = 60
-    retries: Annotated[int, Meta(ge=0, le=100)] = 8
-    max_requests: Annotated[int, Meta(ge=1, le=64)] = 4
-    replicas: Annotated[int, Meta(ge=0)] = 2
-    keep_hours: Annotated[float, Meta(ge=0)] = 24
+    home: Annotated[Path, AfterValidator(Path.expanduser)] = Field(default_factory=lambda: user_data_path("es-smoke"))
+    timeout: float = Field(default=60, gt=0, allow_inf_nan=False)
+    retries: int = Field(default=8, ge=0, le=100)
+    max_requests: int = Field(default=4, ge=1, le=64)
+    replicas: int = Field(default=2, ge=0)
+    keep_hours: float = Field(default=24, ge=0)
 
     def __init__(self, **values: Any) -> None:
-        self.home = user_data_path("es-smoke")
-        environment = {name: value for name, value in _named(os.environ).items() if name in TYPES}
-        for name, value in (_from_file() | environment | values).items():
-            try:
-                setattr(self, name, _checked(name, value))
-            except (ValueError, TypeError, msgspec.ValidationError) as error:
-                raise UsageError(f"{PREFIX}{name.upper()}: {error}.") from None
-        self._take_urls_apart()
-        self._check_combination()
-
-    def __repr__(self) -> str:
-        return f"Settings({', '.join(f'{name}={getattr(self, name)!r}' for name in TYPES)})"
+        try:
+            super().__init__(**values)
+        except UnicodeDecodeError:
+            raise UsageError(
+                f"{Path('.env').absolute()} is not in UTF-8. Save it as UTF-8; Windows PowerShell's > writes UTF-16."
+            ) from None
 
     @property
     def uses_cluster(self) -> bool:
@@ -80,7 +77,7 @@ class Settings:
 
     def without_secrets(self) -> dict[str, Any]:
         """For another process. Of each secret, it says only whether there is one."""
-        return {name: bool(getattr(self, name)) if name in SECRETS else getattr(self, name) for name in TYPES}
+        return self.model_dump() | {name: bool(getattr(self, name)) for name in SECRETS}
 
     @classmethod
     def with_own_secrets(cls, public: dict[str, Any]) -> Self:
@@ -92,6 +89,35 @@ class Settings:
             if public[name] and not values[name]:
                 raise UsageError(f"A pickled Classifier holds no secret. Set ES_SMOKE_{name.upper()} where it is used.")
         return cls(**values)
+
+    @field_validator("index")
+    @classmethod
+    def _check_index(cls, name: str) -> str:
+        if not INDEX_NAME.fullmatch(name):
+            raise ValueError(INDEX_NAME_RULE)
+        return name
+
+    @field_validator("api_key")
+    @classmethod
+    def _check_api_key(cls, key: SecretStr | None) -> SecretStr | None:
+        text = key.get_secret_value().strip() if key else ""
+        if not re.fullmatch(r"[!-~]*", text):
+            raise ValueError("give the key's `encoded` value, or id:key, with no spaces")
+        return SecretStr(text) if text else None
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _in_one_line(cls, values: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        try:
+            settings = validate(values)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            name = str(fault["loc"][0]).upper().removeprefix("ES_SMOKE_")
+            reason = "there is no such setting" if fault["type"] == "extra_forbidden" else fault["msg"]
+            raise UsageError(f"ES_SMOKE_{name}: {reason.removeprefix('Value error, ')}.") from None
+        settings._take_urls_apart()
+        settings._check_combination()
+        return settings
 
     def _take_urls_apart(self) -> None:
         """Moves any password out of the URLs, so that they are safe to print."""
@@ -107,7 +133,7 @@ class Settings:
             if node.username:
                 self.username = unquote(node.username)
             if node.password:
-                self.password = Secret(unquote(node.password))
+                self.password = SecretStr(unquote(node.password))
         self.url = ",".join(f"{n.scheme}://{n.netloc.rpartition('@')[2]}{n.path.rstrip('/')}" for n in nodes)
 
     def _check_combination(self) -> None:
@@ -119,52 +145,6 @@ class Settings:
             raise UsageError("Set ES_SMOKE_USERNAME and ES_SMOKE_PASSWORD together.")
         if self.client_key and not self.client_cert:
             raise UsageError("ES_SMOKE_CLIENT_KEY needs its certificate. Set ES_SMOKE_CLIENT_CERT too.")
-
-
-TYPES = get_type_hints(Settings, include_extras=True)
-
-
-def _named(variables: Mapping[str, str | None]) -> dict[str, str]:
-    """Those that are ours and are not empty, by the name of their setting."""
-    ours = (name for name in variables if name.upper().startswith(PREFIX))
-    return {name[len(PREFIX) :].lower(): value for name in ours if (value := variables[name])}
-
-
-def _from_file() -> dict[str, str]:
-    if not (path := Path(".env")).exists():
-        return {}
-    from dotenv import dotenv_values
-
-    try:
-        return _named(dotenv_values(path, encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise UsageError(
-            f"{path.absolute()} is not in UTF-8. Save it as UTF-8; Windows PowerShell's > writes UTF-16."
-        ) from None
-
-
-def _checked(name: str, value: Any) -> object:
-    """The value, in its setting's type. No message quotes it."""
-    if name not in TYPES:
-        raise ValueError("there is no such setting")
-    if name in SECRETS:
-        text = msgspec.convert(value.get_secret_value() if hasattr(value, "get_secret_value") else value or "", str)
-        if name == "api_key" and not re.fullmatch(r"[!-~]*", text := text.strip()):
-            raise ValueError("give the key's `encoded` value, or id:key, with no spaces")
-        return Secret(text) if text else None
-    if name == "home":
-        return Path(value).expanduser()
-    if name in PEM_FILES:
-        if value and not Path(value).expanduser().is_file():
-            raise ValueError("there is no such file")
-        return Path(value).expanduser() if value else None
-    if isinstance(value, str) and TYPES[name] not in (str, str | None):
-        spelled = _TRUTHS.get(value.lower(), value) if name == "allow_http" else value.strip()
-        return msgspec.convert(spelled, TYPES[name], strict=False)
-    value = msgspec.convert(value, TYPES[name])
-    if name == "index" and not INDEX_NAME.fullmatch(value):
-        raise ValueError(INDEX_NAME_RULE)
-    return value
 
 
 def _parse_url(url: str) -> SplitResult:

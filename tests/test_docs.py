@@ -44,7 +44,7 @@ def test_every_command_option_and_setting_is_documented():
     spellings = [
         *([f"es-smoke {name}"] for name in top.commands),
         *(p.opts + p.secondary_opts for p in parameters if p.opts[0].startswith("-")),
-        *([f"ES_SMOKE_{name.upper()}"] for name in Settings.__annotations__),
+        *([f"ES_SMOKE_{name.upper()}"] for name in Settings.model_fields),
     ]
     assert [names for names in spellings if not any(has_name(MANUAL, name) for name in names)] == []
 

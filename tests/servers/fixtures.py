@@ -70,7 +70,7 @@ def store(new_store):
 @pytest.fixture(scope="session")
 def shared_alias(server):
     alias = f"shared-training-{sample.RUN}"
-    with closing(ClusterStore(Settings(url=server.url, index=alias))) as trainer:
+    with closing(ClusterStore(Settings(url=server.url, index=alias, _env_file=None))) as trainer:
         trainer.publish(sample.version())
     return alias
 

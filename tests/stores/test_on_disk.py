@@ -35,7 +35,7 @@ def test_a_folder_that_cannot_be_read_is_an_error(closed):
     version = sample.version()
     Classifier()  # now, because another user may be unable to import what it needs
     with unprivileged(), tempfile.TemporaryDirectory() as home:
-        settings = Settings(home=home)
+        settings = Settings(home=home, _env_file=None)
         store = open_store(settings)
         store.publish(version)
         assert store.open().manifest == version.manifest
