@@ -10,7 +10,7 @@ from es_smoke.classify.labeller import Labeller
 from es_smoke.classify.workers import Workers
 from es_smoke.formats.notes import NoteReader
 from es_smoke.formats.sharing import Shared, read_in_shares
-from es_smoke.formats.sharing.shares import Outcome, Share
+from es_smoke.formats.sharing.shares import Share, ShareOutput
 from es_smoke.records import Note, Result
 
 T = TypeVar("T")
@@ -18,7 +18,7 @@ Encode = Callable[[list[Result]], T]
 
 
 def encoded_results(reader: NoteReader, encode: Encode[T], labeller: Labeller, workers: Workers) -> Iterator[T]:
-    def attempt(shares: Iterable[Share]) -> Iterator[Outcome | None]:
+    def attempt(shares: Iterable[Share]) -> Iterator[ShareOutput | None]:
         return workers.map(partial(_whole_share, share, encode) for share in shares)
 
     parts: Iterable[Any] = read_in_shares(reader, attempt) if workers.count > 1 else reader.batches()
@@ -34,7 +34,7 @@ def _one_batch(batch: Scanned, encode: Encode[T], labeller: Labeller) -> T:
     return encode(labeller.results(batch))
 
 
-def _whole_share(share: Share, encode: Encode[T], labeller: Labeller) -> Outcome | None:
+def _whole_share(share: Share, encode: Encode[T], labeller: Labeller) -> ShareOutput | None:
     def outputs(notes: Iterator[Note]) -> list[T]:
         return [_one_batch(labeller.scan(batch), encode, labeller) for batch in batched(notes)]
 

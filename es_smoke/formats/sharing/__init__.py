@@ -16,10 +16,10 @@ from es_smoke.formats.files.split_notes import is_split
 from es_smoke.formats.files.tally import Tally
 from es_smoke.formats.notes import NoteReader
 from es_smoke.formats.sharing import cutting
-from es_smoke.formats.sharing.shares import Outcome, Share
+from es_smoke.formats.sharing.shares import Share, ShareOutput
 from es_smoke.records import Note
 
-Attempt = Callable[[Iterable[Share]], Iterator[Outcome | None]]  # what comes of each share, in order
+Attempt = Callable[[Iterable[Share]], Iterator[ShareOutput | None]]  # what comes of each share, in order
 
 LEAST_PARTS = 5
 RUN_OF_FILES = 1000

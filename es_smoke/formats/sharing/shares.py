@@ -20,7 +20,7 @@ from es_smoke.records import Note
 MOST_NOTES = 100_000  # since a share's output is held whole
 
 
-class Outcome(Struct):
+class ShareOutput(Struct):
     outputs: list[Any] = []
     notes: int = 0
     messages: list[InputError | str] = []  # errors and notices, of whole files
@@ -54,25 +54,25 @@ class Share(Struct):
     options: ReadOptions
     layout: Layout | None = None
 
-    def attempt(self, use: Callable[[Iterator[Note]], list[Any]]) -> Outcome | None:
-        outcome = Outcome()
+    def attempt(self, use: Callable[[Iterator[Note]], list[Any]]) -> ShareOutput | None:
+        outcome = ShareOutput()
         try:
             outcome.outputs = use(chain.from_iterable(self._counted(outcome)))
         except (_UnusualError, InputError):
             return None
         return outcome
 
-    def _counted(self, outcome: Outcome) -> Iterator[list[Note]]:
+    def _counted(self, outcome: ShareOutput) -> Iterator[list[Note]]:
         for notes in self._part(outcome) if self.layout else self._files(outcome):
             outcome.notes += len(notes)
             yield notes if outcome.notes <= MOST_NOTES else _give_up()
 
-    def _files(self, outcome: Outcome) -> Iterator[list[Note]]:
+    def _files(self, outcome: ShareOutput) -> Iterator[list[Note]]:
         reader = NoteReader([], self.options, on_error=outcome.messages.append, on_notice=outcome.messages.append)
         reader.split_notes, reader.links = _NoSplitNotes(labelled=False), Links(iter(_give_up, None))
         return chain.from_iterable(map(reader.in_source, self.sources))
 
-    def _part(self, outcome: Outcome) -> Iterator[list[Note]]:
+    def _part(self, outcome: ShareOutput) -> Iterator[list[Note]]:
         reader, reading = NoteReader([], self.options), _PartReading(self.sources[0], self.options, on_error=None)
         reader.split_notes = _NoSplitNotes(labelled=False)
         outcome.tally = reading.tally
