@@ -21,7 +21,7 @@ def built_in_version(release):
 
 
 def site_sentences(examples):
-    return Counter((e["text"], e["label"], e["date"]) for e in examples if e["source"] == "site")
+    return Counter((e["text"], e["label"], e.get("date")) for e in examples if e["source"] == "site")
 
 
 @pytest.fixture
