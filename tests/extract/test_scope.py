@@ -32,6 +32,10 @@ import pytest
         ("Visit codes: F17.220", "UNKNOWN"),
         ("Visit codes: Z72.0 Tobacco use", "CURRENT SMOKER"),
         ("Visit codes: Z87.891", "PAST SMOKER"),
+        ("Former smoker\nCigarettes smoked current (pack per day): 0", "PAST SMOKER"),
+        ("Packs smoked per day: 0", "NON-SMOKER"),
+        ("Tobacco use (cigarettes/day): 0", "NON-SMOKER"),
+        ("Cigarettes smoked per day: 0-5", "CURRENT SMOKER"),
         ("Fomrer smokr, deneis alcohol", "PAST SMOKER"),
     ],
 )

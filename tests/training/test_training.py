@@ -27,7 +27,7 @@ def labels(version, *texts):
 )
 def test_one_correction_takes_and_changes_nothing_else(text, label):
     version = taught((text, label)).version
-    others = [other for other in SOME_OF_THE_STARTER_SET if words_of(other) != ["smoker"]]
+    others = [other for other in SOME_OF_THE_STARTER_SET if ["smoker"] not in map(words_of, other.splitlines())]
     assert labels(version, text, f"Knee pain.\n{text.upper()}\nReview soon.") == [label, label]
     assert labels(version, *others) == labels(training.starter_version(), *others)
 

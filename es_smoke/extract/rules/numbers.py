@@ -3,6 +3,7 @@
 from es_smoke.extract.grammar import NOTHING, Rule
 
 ANSWER = "[YES NO NONE NEVER DENIES FORMER NOW QUIT DAILY OCCASIONAL PLUS MINUS UNKNOWN]"
+DAILY_UNIT = "[PACK CIGARETTE] [PER A SLASH] DAY"
 
 RULES = [
     # A lone "Y" is an answer, not a year.
@@ -20,6 +21,14 @@ RULES = [
         becomes="date",
     ),
     Rule("Quit smoking in July", left="[IN SINCE LAST QUIT UNTIL]", match="MONTH_NAME NUMBER?", becomes="date"),
+    # A field's long name claims nothing when its value is zero.
+    Rule(
+        "Cigarettes smoked current (pack per day): 0",
+        match=f"""(MENTION [SMOKED USE]? NOW? OPEN ({DAILY_UNIT} | PPD | PACK DASH? YEAR) CLOSE
+            | FEW? [PACK CIGARETTE] SMOKED NOW? [PER A SLASH] DAY) (DASH SAYS)?""",
+        right="COLON? ZERO (?![WORD TO DASH])",
+        becomes="PPD",
+    ),
     # A lesser field with no value says nothing of the status above it.
     Rule(
         "Current smoker Packs/day: ___",
@@ -39,7 +48,7 @@ RULES = [
     Rule("0 tobacco, 0 alcohol", match="SMOKES? ZERO", right="[PRODUCT SMOKING]", becomes="NO"),
     Rule(
         "PPD: 0.0",
-        match="""NOW? ([PACK CIGARETTE] [PER A SLASH] DAY | PPD | PACK DASH? YEAR) COLON? ZERO (?![WORD TO DASH])
+        match=f"""NOW? ({DAILY_UNIT} | PPD | PACK DASH? YEAR) COLON? ZERO (?![WORD TO DASH])
             | ZERO (PPD | [PACK CIGARETTE] ([PER A SLASH] DAY | DASH? YEAR))(?!COLON)""",
         becomes="zero",
     ),
