@@ -250,8 +250,8 @@ def test_the_manuals_examples_run(spark, cli, tmp_path):
 
 
 def test_executors_are_processes_of_their_own_on_loopback(spark):
-    running = processes(spark)
-    assert sum("CoarseGrainedExecutorBackend" in " ".join(process.cmdline()) for process in running) == 2
-    sockets = [socket for process in running for socket in process.net_connections()]
+    running = [process.as_dict(["cmdline", "net_connections"], ad_value=[]) for process in processes(spark)]
+    assert sum("CoarseGrainedExecutorBackend" in " ".join(process["cmdline"]) for process in running) == 2
+    sockets = [socket for process in running for socket in process["net_connections"]]
     addresses = {ipaddress.ip_address(s.laddr.ip) for s in sockets if s.status == psutil.CONN_LISTEN}
     assert {str(getattr(address, "ipv4_mapped", None) or address) for address in addresses} == {"127.0.0.1"}

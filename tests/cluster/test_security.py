@@ -70,7 +70,7 @@ def test_the_documented_roles_are_enough(cli, secured, sign_in, monkeypatch, tmp
     monkeypatch.setenv("ES_SMOKE_KEEP_HOURS", "0")
     sign_in("es_smoke_index")
     assert "Run `es-smoke index`" in cli("status", status=1).stderr
-    for arguments in (["train.jsonl"], [], ["--rebuild"], []):
+    for arguments in (["train.jsonl"], ["--replace"], ["--rebuild"], []):
         cli("index", *arguments)
     assert len(sample.index_names(secured, "es-smoke-*")) == 3
     cli("rollback")

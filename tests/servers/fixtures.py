@@ -34,6 +34,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if not {"server", "secured"}.isdisjoint(item.fixturenames):
             item.add_marker("server")
+        # A group runs in one process, so that each server, and each file's browser or Spark, starts only once.
+        group = item.callspec.params["server"] if "server" in item.fixturenames else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(autouse=True)

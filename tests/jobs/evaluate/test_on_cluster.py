@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from es_smoke import Note
+from es_smoke import Classifier, Note
 from es_smoke.jobs import review
 from es_smoke.jobs.evaluate import cross_validate
 from es_smoke.stores.on_disk import DiskStore
@@ -59,9 +59,8 @@ def test_the_first_index_is_scored_and_its_sentences_are_not_reviewed_again(stor
     assert "Warning" not in cli("index", "notes.jsonl", "--method", "paper", "--no-starter").stderr
     figures = json.loads(cli("evaluate", "notes.jsonl").stdout)
     assert "was taught: 42." in figures["remarks"][0]
-    assert [row.text for row in review.select([*NOTES, Note("Smokes a pipe.")], store.open()).rows] == [
-        "Smokes a pipe."
-    ]
+    chosen = review.select([*NOTES, Note("Smokes a pipe.")], Classifier(engine=store.open()))
+    assert [row.text for row in chosen.rows] == ["Smokes a pipe."]
 
 
 def test_labelled_notes_in_an_index_give_the_figures_of_a_file(server, store, cli):
