@@ -138,6 +138,8 @@ def _one_scroll(cluster: Cluster, doing: str, indices: str, body: dict[str, Any]
     """The next page is fetched while this one is in use."""
     body = {"size": PAGE_SIZE} | body | {"sort": ["_doc"], "track_total_hits": True}
     with ThreadPoolExecutor(1) as fetcher:
+        # The first submit waits for its thread to start. A signal during that wait would leave the scroll open.
+        fetcher.submit(lambda: None).result()
         coming: Future[Page] = fetcher.submit(_fitted, cluster, doing, indices, body, scroll=KEEP_ALIVE, **parameters)
         page = None
         try:
