@@ -104,14 +104,7 @@ class Answers:
 
 
 def _patient_scores(pairs: list[Comparison]) -> PatientScores:
-    overall, given, expected = (
-        RightAndWrong(),
-        defaultdict[str, RightAndWrong](RightAndWrong),
-        defaultdict[str, RightAndWrong](RightAndWrong),
-    )
-    for pair in pairs:
-        for tally in (overall, given[pair.predicted], expected[pair.expected]):
-            tally[pair.expected == pair.predicted, None] += 1
+    overall, given, expected = metrics.tallies((pair.expected, pair.predicted, None, 1) for pair in pairs)
     answers = {answer: metrics.answer_scores(given[answer], expected[answer]) for answer in sorted({*given, *expected})}
     errors = [pair for pair in pairs if pair.expected != pair.predicted]
     return PatientScores(len(pairs), 1 - len(errors) / len(pairs), metrics.interval(overall), answers, errors)

@@ -1,8 +1,8 @@
 """Expected and predicted labels → accuracy, F1 and the confusion matrix."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from statistics import NormalDist, fmean
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ class Outcome(NamedTuple):
 
 Outcomes = Mapping[Outcome, int]  # how many notes had each
 RightAndWrong = Counter[tuple[bool, str | None]]  # how many were right, and wrong, by patient id
+ByAnswer = defaultdict[str, RightAndWrong]
 
 
 def row(name: str, k: int | None, outcomes: Outcomes) -> ScoreRow:
@@ -34,14 +35,7 @@ def scores(outcomes: Outcomes) -> Scores:
         confusion[outcome.expected][outcome.predicted] += count
     notes = sum(outcomes.values())
     accuracy = sum(confusion[label][label] for label in Label) / notes
-    overall, given, expected = (
-        RightAndWrong(),
-        {label: RightAndWrong() for label in Label},
-        {label: RightAndWrong() for label in Label},
-    )
-    for outcome, count in outcomes.items():
-        for tally in (overall, given[outcome.predicted], expected[outcome.expected]):
-            tally[outcome.expected is outcome.predicted, outcome.patient_id] += count
+    overall, given, expected = tallies((o.expected, o.predicted, o.patient_id, count) for o, count in outcomes.items())
     labels = {label: LabelScores(expected[label].total(), **_rates(given[label], expected[label])) for label in Label}
     return Scores(
         notes=notes,
@@ -52,6 +46,15 @@ def scores(outcomes: Outcomes) -> Scores:
         labels=labels,
         confusion=confusion,
     )
+
+
+def tallies(cases: Iterable[tuple[str, str, str | None, int]]) -> tuple[RightAndWrong, ByAnswer, ByAnswer]:
+    """Overall, by the answer given, and by that expected. A case is expected, predicted, patient id and count."""
+    overall, by_given, by_expected = RightAndWrong(), ByAnswer(RightAndWrong), ByAnswer(RightAndWrong)
+    for expected, predicted, patient_id, count in cases:
+        for tally in (overall, by_given[predicted], by_expected[expected]):
+            tally[expected == predicted, patient_id] += count
+    return overall, by_given, by_expected
 
 
 def answer_scores(given: RightAndWrong, expected: RightAndWrong) -> AnswerScores:
