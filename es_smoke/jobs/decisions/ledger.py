@@ -68,7 +68,8 @@ class Corrections:
         applied = [d for d in made if not (d.day and summary.row.as_of and d.day > summary.row.as_of)]
         if applied != made:
             reasons.append(concerns.FOR_A_LATER_DAY)
-        summary = summary_of(notes, applied)
+        if applied:
+            summary = summary_of(notes, applied)
         checks = [decision for decision in decisions if decision.note_id is None]
         if checks and not reasons:
             as_checked = summary_of(
