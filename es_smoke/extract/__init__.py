@@ -50,7 +50,6 @@ class Extractor:
         vocabulary: frozenset[str] = frozenset(),
         date_order: DateOrder | None = None,
     ) -> None:
-        self._arguments = method, wording, vocabulary, date_order
         self._date_order = date_order
         _, scanner, self._statements = method_named(method)
         self._scan = scanner.mentions
@@ -59,9 +58,6 @@ class Extractor:
             from es_smoke.extract.terms import TermMaker
 
             self._terms = TermMaker(wording, vocabulary)
-
-    def __reduce__(self) -> tuple[type["Extractor"], tuple[object, ...]]:
-        return Extractor, self._arguments
 
     def mentions(self, text: str) -> list[int]:
         """Empty if the text can have no statement."""
