@@ -64,9 +64,9 @@ def _value(kind: str, name: str, run: list[Segment]) -> str:
     if kind == "RP":
         raise InputError("it only points to its document. Export it with the document inside.")
     if kind == "ED":
-        if component(run[0], 5, 4).lower() != "base64":
-            return readable(_unescaped("".join(component(segment, 5, 5) for segment in run), marks))
         data = _unescaped("".join(component(segment, 5, 5) for segment in run), marks)
+        if component(run[0], 5, 4).lower() != "base64":
+            return readable(data)
         media_type = f"{component(run[0], 5, 2)}/{component(run[0], 5, 3)}"
         media_type = re.sub(r"(?i)^(?:text|tx)?/(?:te?xt)?$", "text/plain", media_type)
         return "\n".join(attachment_text(part, media_type) for part in re.findall("[^=]+=*", data.strip()))
